@@ -1,0 +1,74 @@
+/* The processor: its registers, its traps, and starting over on an empty stack. */
+#pragma once
+
+#include "hal/machine.h"
+
+enum {
+    REG_SP = 13,
+    REG_LR = 14,
+    REG_PC = 15,
+};
+
+struct registers {
+    addr_t r[16];
+};
+
+/* Stores r4 to r11, sp and pc as they are in the caller, and zero in the others. */
+void core_capture(struct registers *out);
+
+static inline addr_t core_stack_pointer(void)
+{
+    addr_t sp;
+    __asm__ volatile("mov %0, sp" : "=r"(sp));
+    return sp;
+}
+
+static inline addr_t core_main_stack_pointer(void)
+{
+    addr_t sp;
+    __asm__ volatile("mrs %0, msp" : "=r"(sp));
+    return sp;
+}
+
+/* True in a task of a scheduler that uses the second stack pointer. */
+static inline bool core_on_process_stack(void)
+{
+    unsigned control;
+    __asm__ volatile("mrs %0, control" : "=r"(control));
+    return control & 2;
+}
+
+enum trap_cause {
+    TRAP_FAULT, /* all that a Cortex-M0 says */
+    TRAP_BAD_ADDRESS,
+    TRAP_BAD_JUMP,
+    TRAP_BAD_INSTRUCTION,
+    TRAP_UNALIGNED,
+    TRAP_DIVIDE_BY_ZERO,
+    TRAP_NO_HANDLER, /* an interrupt that nothing serves */
+    TRAP_STACK,      /* the stack pointer left RAM; r0 to r3, lr and pc are lost */
+    TRAP_COUNTDOWN,  /* see countdown.h */
+};
+
+struct trap {
+    enum trap_cause cause;
+    bool has_address;
+    addr_t address;
+    struct registers registers;
+};
+
+/* An exception handler that stops the interrupted code for good. It leaves the exception, so
+ * a second fault cannot lock the core, and calls core_trapped() on the crash stack with
+ * interrupts masked. */
+PUBLIC void cordon_fault_handler(void);
+
+/* The layer above supplies these two. */
+_Noreturn void core_trapped(const struct trap *trap);
+PUBLIC _Noreturn void cordon_boot(void);
+
+/* Drops the whole stack, silences the program's interrupts, and calls `entry`. */
+_Noreturn void core_start_over(void (*entry)(void));
+
+/* One bit that, unlike RAM, is certain to be clear after a reset. */
+void core_set_boot_mark(void);
+bool core_has_boot_mark(void);

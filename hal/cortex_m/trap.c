@@ -1,0 +1,121 @@
+/* Turns an exception into a call of core_trapped(). */
+#include "hal/cortex_m/core.h"
+#include "hal/cortex_m/registers.h"
+#include "hal/irq.h"
+#include "hal/layout.h"
+
+enum {
+    EXCEPTION_HARD_FAULT = 3,
+    EXCEPTION_USAGE_FAULT = 6,
+    EXCEPTION_SYSTICK = 15,
+
+    RETURN_TO_PROCESS_STACK = 1 << 2,
+    RETURN_TO_THREAD = 1 << 3,
+    RETURN_WITHOUT_FPU_STATE = 1 << 4,
+    FPU_STATE_BYTES = 72,
+
+    XPSR_EXCEPTION = 0x1FF,
+    XPSR_PADDED = 1 << 9,
+    XPSR_THUMB = 1 << 24,
+};
+
+/* What the core pushes when it takes an exception. */
+struct frame {
+    addr_t r0_to_r3[4], r12, lr, pc, xpsr;
+};
+
+/* What the handler pushes on the crash stack. The frame is filled in for the way out. */
+struct entry {
+    addr_t main_sp, process_sp, r8_to_r11[4], r4_to_r7[4], exception_return;
+    addr_t padding;
+    struct frame way_out;
+};
+
+static struct trap trap;
+
+static void read_fault_status(void)
+{
+#if CORE_IS_MAINLINE
+    static const struct {
+        unsigned bits;
+        enum trap_cause cause;
+    } causes[] = {
+        {0x00101010, TRAP_STACK},          {0x00008682, TRAP_BAD_ADDRESS},
+        {0x00020101, TRAP_BAD_JUMP},       {0x01000000, TRAP_UNALIGNED},
+        {0x02000000, TRAP_DIVIDE_BY_ZERO}, {0x00090000, TRAP_BAD_INSTRUCTION},
+    };
+    unsigned status = mmio_read(SCB_CFSR);
+    for (size_t i = 0; i < COUNT(causes) && trap.cause == TRAP_FAULT; i++)
+        if (status & causes[i].bits)
+            trap.cause = causes[i].cause;
+    trap.has_address = status & 0x8080;
+    trap.address = mmio_read(status & 0x80 ? SCB_MMFAR : SCB_BFAR);
+    mmio_write(SCB_CFSR, status);
+#endif
+}
+
+/* Returns the exception that the stopped code was itself handling, if any. */
+static unsigned read_frame(addr_t sp, addr_t exception_return)
+{
+    addr_t *r = trap.registers.r;
+    r[REG_SP] = sp + sizeof(struct frame);
+    if (!(exception_return & RETURN_WITHOUT_FPU_STATE))
+        r[REG_SP] += FPU_STATE_BYTES;
+    if (trap.cause == TRAP_STACK || !range_holds(layout_ram(), sp)) {
+        trap.cause = TRAP_STACK;
+        return exception_return & RETURN_TO_THREAD ? 0 : EXCEPTION_SYSTICK; /* any will do */
+    }
+    const struct frame *frame = pointer_to(sp);
+    for (int i = 0; i < 4; i++)
+        r[i] = frame->r0_to_r3[i];
+    r[12] = frame->r12;
+    r[REG_LR] = frame->lr;
+    r[REG_PC] = frame->pc;
+    if (frame->xpsr & XPSR_PADDED)
+        r[REG_SP] += 4;
+    return frame->xpsr & XPSR_EXCEPTION;
+}
+
+/* Returns the exception-return code that leads to `entry->way_out`. */
+__attribute__((used)) addr_t trap_decode(struct entry *entry)
+{
+    trap = (struct trap){.cause = TRAP_FAULT};
+    if (irq_active() == EXCEPTION_SYSTICK)
+        trap.cause = TRAP_COUNTDOWN;
+    else if (irq_active() < EXCEPTION_HARD_FAULT || irq_active() > EXCEPTION_USAGE_FAULT)
+        trap.cause = TRAP_NO_HANDLER;
+    else
+        read_fault_status();
+    for (int i = 0; i < 4; i++) {
+        trap.registers.r[4 + i] = entry->r4_to_r7[i];
+        trap.registers.r[8 + i] = entry->r8_to_r11[i];
+    }
+    addr_t code = entry->exception_return;
+    unsigned interrupted =
+        read_frame(code & RETURN_TO_PROCESS_STACK ? entry->process_sp : entry->main_sp, code);
+    if (!(code & RETURN_WITHOUT_FPU_STATE))
+        mmio_update(FPU_FPCCR, 1, 0); /* forget the FPU state that was to be saved lazily */
+    entry->way_out = (struct frame){
+        .r0_to_r3 = {address_of(&trap)},
+        .pc = (addr_t)(uintptr_t)core_trapped & ~1U,
+        .xpsr = XPSR_THUMB | interrupted,
+    };
+    return (code | RETURN_WITHOUT_FPU_STATE) & ~(addr_t)RETURN_TO_PROCESS_STACK;
+}
+
+/* The stack pointer cannot be trusted, so nothing is pushed until it has been replaced. */
+__attribute__((naked)) void cordon_fault_handler(void)
+{
+    __asm__(".syntax unified\n cpsid i\n mrs r0, msp\n mrs r1, psp\n"
+            "ldr r2, =cordon_crash_stack - 36\n mov sp, r2\n push {r4-r7, lr}\n"
+            "mov r4, r8\n mov r5, r9\n mov r6, r10\n mov r7, r11\n push {r0, r1, r4-r7}\n"
+            "mov r0, sp\n bl trap_decode\n add sp, #48\n bx r0\n .ltorg");
+}
+
+/* For handlers to jump to: calls the function in r0, and traps if that answers false. */
+__attribute__((naked)) void serve_or_trap(void)
+{
+    __asm__(".syntax unified\n push {r0, lr}\n blx r0\n pop {r1, r2}\n mov lr, r2\n"
+            "cmp r0, #0\n beq 1f\n bx lr\n"
+            "1: ldr r0, =cordon_fault_handler\n bx r0\n .ltorg");
+}

@@ -1,0 +1,56 @@
+/* Masking interrupts is Cordon's only lock. Sections nest, and work inside handlers. */
+#pragma once
+
+#include "hal/machine.h"
+
+typedef unsigned irq_state;
+
+#ifdef __arm__
+
+static inline __attribute__((always_inline)) irq_state irq_lock(void)
+{
+    irq_state state;
+    __asm__ volatile("mrs %0, primask\n\tcpsid i" : "=r"(state) : : "memory");
+    return state;
+}
+
+static inline __attribute__((always_inline)) void irq_unlock(irq_state state)
+{
+    __asm__ volatile("msr primask, %0" : : "r"(state) : "memory");
+}
+
+/* The number of the exception being handled, or 0 in ordinary code. */
+static inline unsigned irq_active(void)
+{
+    unsigned number;
+    __asm__ volatile("mrs %0, ipsr" : "=r"(number));
+    return number;
+}
+
+/* Sleeps until an interrupt is pending, even a masked one. */
+static inline void irq_wait(void)
+{
+    __asm__ volatile("wfi" : : : "memory");
+}
+
+#else /* Host tests supply these. */
+
+irq_state irq_lock(void);
+void irq_unlock(irq_state state);
+unsigned irq_active(void);
+void irq_wait(void);
+
+#endif
+
+/* Lets pending interrupts in between two steps of a long job. */
+static inline void irq_breathe(irq_state state)
+{
+    irq_unlock(state);
+    (void)irq_lock();
+}
+
+/* An interrupt handler sees the stores above this call before those below it. */
+static inline void irq_fence(void)
+{
+    __asm__ volatile("" : : : "memory");
+}

@@ -1,0 +1,28 @@
+/* Where the linker put things. linker/layout.ld defines these for a board, and
+ * linker/cordon.ld for firmware with a script of its own. */
+#pragma once
+
+#include "hal/machine.h"
+
+#define LINKER_RANGE(name)                                                                         \
+    extern char cordon_##name##_start[], cordon_##name##_end[];                                    \
+    static inline struct range layout_##name(void)                                                 \
+    {                                                                                              \
+        return (struct range){address_of(cordon_##name##_start), address_of(cordon_##name##_end)}; \
+    }
+
+LINKER_RANGE(ram)      /* all that the shadow covers */
+LINKER_RANGE(reserved) /* the shadow and, on a board, Cordon's variables */
+LINKER_RANGE(globals)  /* the variables of the program and of libc */
+LINKER_RANGE(stack)    /* the main stack */
+LINKER_RANGE(code)     /* every function and constant */
+LINKER_RANGE(runtime)  /* the functions of Cordon and of the C library */
+LINKER_RANGE(unwind)   /* the index of unwinding tables */
+LINKER_RANGE(image_id) /* the linker's hash of the image; empty in firmware */
+
+/* On a board only. */
+LINKER_RANGE(region) /* what `mem` hands out */
+LINKER_RANGE(flash)
+
+/* Gives the program's variables their initial values. On a board only. */
+void layout_load_globals(void);

@@ -1,0 +1,110 @@
+#include "hal/mem.h"
+
+#include "hal/irq.h"
+
+/* Unmapped pages between mapped ones form a list in address order, kept in those pages. */
+struct hole {
+    addr_t next;
+    bytes_t size;
+};
+
+static struct {
+    struct range region;
+    addr_t bottom_end, top_start;
+    addr_t holes;
+    bool (*reclaim)(void);
+} mem;
+
+static struct hole *hole_at(addr_t address)
+{
+    return pointer_to(address);
+}
+
+void mem_init(struct range region)
+{
+    mem.region = region;
+    mem.bottom_end = region.start;
+    mem.top_start = region.end;
+    mem.holes = 0;
+    mem.reclaim = NULL;
+}
+
+struct range mem_region(void)
+{
+    return mem.region;
+}
+
+struct range mem_top(void)
+{
+    return (struct range){mem.top_start, mem.region.end};
+}
+
+void mem_on_shortage(bool (*reclaim)(void))
+{
+    mem.reclaim = reclaim;
+}
+
+bool mem_map_bottom(addr_t end)
+{
+    bool fits;
+    do {
+        irq_state state = irq_lock();
+        fits = end <= mem.top_start;
+        if (fits)
+            mem.bottom_end = MAX(mem.bottom_end, end);
+        irq_unlock(state);
+    } while (!fits && mem.reclaim && mem.reclaim());
+    return fits;
+}
+
+static addr_t take_pages(bytes_t size)
+{
+    for (addr_t *link = &mem.holes; *link; link = &hole_at(*link)->next) {
+        addr_t start = *link;
+        struct hole *hole = hole_at(start);
+        if (hole->size >= size) {
+            hole->size -= size;
+            if (hole->size == 0)
+                *link = hole->next;
+            return start + hole->size;
+        }
+    }
+    if (size > mem.top_start - mem.bottom_end)
+        return 0;
+    mem.top_start -= size;
+    return mem.top_start;
+}
+
+addr_t mem_map(bytes_t size)
+{
+    if (size == 0 || size > mem.region.end - mem.region.start)
+        return 0;
+    addr_t start;
+    do {
+        irq_state state = irq_lock();
+        start = take_pages(round_up(size, MEM_PAGE));
+        irq_unlock(state);
+    } while (!start && mem.reclaim && mem.reclaim());
+    return start;
+}
+
+void mem_unmap(addr_t start, bytes_t size)
+{
+    addr_t end = start + round_up(size, MEM_PAGE);
+    irq_state state = irq_lock();
+    addr_t *link = &mem.holes;
+    while (*link && *link + hole_at(*link)->size < start)
+        link = &hole_at(*link)->next;
+    while (*link && *link <= end) { /* absorb the holes on both sides */
+        start = MIN(start, *link);
+        end = MAX(end, *link + hole_at(*link)->size);
+        *link = hole_at(*link)->next;
+    }
+    if (start == mem.top_start) {
+        mem.top_start = end;
+    } else {
+        *hole_at(start) = (struct hole){*link, end - start};
+        *link = start;
+    }
+    irq_unlock(state);
+}

@@ -1,0 +1,33 @@
+/* The `mem` capability: pages of the one region that managers take their memory from.
+ *
+ *     start                                                              end
+ *       | the default heap grows up ->        <- other managers' pages |
+ *
+ * Every call is safe in an interrupt handler. */
+#pragma once
+
+#include "hal/machine.h"
+
+enum {
+    MEM_PAGE = 64
+};
+
+/* Starts afresh over `region`, whose ends are multiples of 8. */
+void mem_init(struct range region);
+
+struct range mem_region(void);
+
+/* The top of the region, where mem_map() has been at work. */
+struct range mem_top(void);
+
+/* Maps the region from its start up to `end`. False if other pages are in the way. */
+bool mem_map_bottom(addr_t end);
+
+/* Maps `size` bytes, rounded up to pages, near the top. 0 if there is no room. */
+addr_t mem_map(bytes_t size);
+
+/* Gives back exactly what one mem_map() gave. Overwrites its first 8 bytes. */
+void mem_unmap(addr_t start, bytes_t size);
+
+/* Before a mapping fails, `reclaim` is called until it answers that it unmapped nothing. */
+void mem_on_shortage(bool (*reclaim)(void));

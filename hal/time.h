@@ -1,0 +1,11 @@
+/* The optional `time` capability: a monotonic counter. */
+#pragma once
+
+#ifndef CORDON_HAS_TIME
+#error "this board lacks the 'time' capability"
+#endif
+
+/* Counts up and wraps at 32 bits. */
+unsigned time_ticks(void);
+
+unsigned time_ticks_per_second(void);

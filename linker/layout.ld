@@ -1,0 +1,109 @@
+/* The section layout of every board. The board's memory map comes first.
+
+   RAM:  | stack | shadow | Cordon's variables | the program's variables | heap region |
+
+   The stack is lowest, so a deep one leaves RAM and faults, and never meets the heap. */
+ENTRY(Reset_Handler)
+EXTERN(cordon_vectors cordon_boot)
+
+cordon_flash_start = ORIGIN(FLASH);
+cordon_flash_end = ORIGIN(FLASH) + LENGTH(FLASH);
+cordon_ram_start = ORIGIN(RAM);
+cordon_ram_end = ORIGIN(RAM) + LENGTH(RAM);
+cordon_stack_start = ORIGIN(RAM);
+cordon_stack_end = ORIGIN(RAM) + cordon_stack_size;
+cordon_shadow = cordon_stack_end;
+cordon_reserved_start = cordon_shadow;
+
+/* After a crash, the shadow of the stack and of the shadow are not needed: they become a stack. */
+cordon_crash_stack = (cordon_shadow + cordon_stack_size / 8 + LENGTH(RAM) / 64) & ~7;
+
+/* The `cordon` command sets these. */
+PROVIDE(cordon_step_ns = 1);
+PROVIDE(cordon_systick_hz = 0);
+PROVIDE(cordon_max_steps_low = 0);
+PROVIDE(cordon_max_steps_high = 0);
+
+SECTIONS
+{
+    /* The vectors fill the null page, so no code or constant lies in it. */
+    .vectors : {
+        LONG(cordon_stack_end)
+        KEEP(*(.vectors))
+    } > FLASH
+
+    .text : {
+        cordon_code_start = .;
+        cordon_runtime_start = .;
+        *libcordon*.a:*(.text .text.*)
+        *libc_nano.a:*(.text .text.*)
+        *libg_nano.a:*(.text .text.*)
+        *libm.a:*(.text .text.*)
+        *libgcc.a:*(.text .text.*)
+        cordon_runtime_end = .;
+        *(.text .text.*)
+    } > FLASH
+
+    .rodata : {
+        *(.rodata .rodata.* .ARM.extab*)
+        /* The compiler's descriptions of globals and array indexings are never written. */
+        *(.data..LASAN* .data..Lubsan*)
+        . = ALIGN(4);
+        __init_array_start = .;
+        KEEP(*(.preinit_array))
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
+        __init_array_end = .;
+        __fini_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) .fini_array))
+        __fini_array_end = .;
+
+        cordon_own_variables = .;
+        LONG(LOADADDR(.cordon_data)) LONG(ADDR(.cordon_data))
+        LONG(ADDR(.cordon_bss)) LONG(cordon_reserved_end)
+        cordon_program_variables = .;
+        LONG(LOADADDR(.data)) LONG(ADDR(.data))
+        LONG(ADDR(.bss)) LONG(cordon_globals_end)
+        cordon_code_end = .;
+    } > FLASH
+
+    .ARM.exidx : {
+        cordon_unwind_start = .;
+        *(.ARM.exidx*)
+        cordon_unwind_end = .;
+    } > FLASH
+
+    .note.gnu.build-id : {
+        cordon_image_id_start = . + 16; /* past the note's header */
+        KEEP(*(.note.gnu.build-id))
+        cordon_image_id_end = .;
+    } > FLASH
+
+    .stack_and_shadow (NOLOAD) : { . += cordon_stack_size + LENGTH(RAM) / 8; } > RAM
+
+    .cordon_data : { *libcordon*.a:*(.data .data.*) . = ALIGN(8); } > RAM AT > FLASH
+    .cordon_bss (NOLOAD) : {
+        *libcordon*.a:*(.bss .bss.*)
+        . = ALIGN(8);
+        cordon_reserved_end = .;
+    } > RAM AT > RAM
+
+    .data : { *(.data .data.*) . = ALIGN(8); } > RAM AT > FLASH
+    .bss (NOLOAD) : {
+        *(.bss .bss.* COMMON .noinit .noinit.*)
+        . = ALIGN(8);
+        cordon_globals_end = .;
+    } > RAM AT > RAM
+
+    cordon_globals_start = ADDR(.data);
+    cordon_region_start = cordon_globals_end;
+    cordon_region_end = cordon_ram_end;
+}
+
+/* Memory that the image leaves unused, where an emulator can load a trace. */
+PROVIDE(cordon_spare_start = ALIGN(LOADADDR(.data) + SIZEOF(.data), 256));
+PROVIDE(cordon_spare_end = cordon_flash_end);
+
+/* This much below RAM is closed by the MPU, where the bus alone would let a deep stack pass. */
+PROVIDE(cordon_moat = 0);
+
+INCLUDE cordon-settings.ld
