@@ -1,0 +1,235 @@
+/* The guarded heap's general paths: any size, any alignment, any number of frames. */
+#include "heap/guarded_block.h"
+
+#include "heap/finding.h"
+
+static struct guarded *heap_of(struct manager *self)
+{
+    return (struct guarded *)self;
+}
+
+static bytes_t limit_of(const struct guarded *heap)
+{
+    return heap->pool.limit - heap->pool.first + 8;
+}
+
+static void set_lead(struct guarded *heap, bytes_t lead)
+{
+    heap->lead = lead;
+    heap->first_payload = heap->pool.first + lead;
+    heap->granules = (heap->pool.limit - MIN(heap->first_payload, heap->pool.limit) + 4) / GRANULE;
+}
+
+static void empty_quarantine(struct guarded *heap)
+{
+    heap->oldest = 0;
+    heap->last_link = &heap->oldest;
+    heap->room = (int)heap->budget;
+}
+
+void guarded_allow_quick(struct guarded *heap, bool allowed)
+{
+    allowed = allowed && heap->lead == PLAIN_LEAD;
+    heap->quick_size = allowed ? POOL_SMALL - GRANULE - PLAIN_LEAD - TRAILER : 0;
+    heap->quick_granules = allowed && heap->budget >= QUICK_BUDGET ? heap->granules : 0;
+}
+
+void guarded_init(struct guarded *heap, struct range space, bool mapped)
+{
+    heap->manager.ops = &guarded_ops;
+    heap->find_callers = NULL;
+    pool_init(&heap->pool, space, mapped, true);
+    set_lead(heap, PLAIN_LEAD);
+    heap->budget = limit_of(heap) / 4;
+    empty_quarantine(heap);
+    guarded_allow_quick(heap, true);
+    heap->damage_reported = false;
+    WORD(space.start) = CANARY; /* the first block's neighbour */
+}
+
+void guarded_keep_callers(struct guarded *heap, unsigned depth,
+                          void (*find)(site_t site, site_t *callers, unsigned depth))
+{
+    heap->find_callers = find;
+    set_lead(heap, PLAIN_LEAD + 2 * depth * sizeof(site_t));
+    guarded_allow_quick(heap, false);
+}
+
+/* `half` is 0 for the allocation's callers, and 1 for those of the free. */
+static void note_callers(struct guarded *heap, addr_t start, unsigned half, site_t site)
+{
+    unsigned depth = guarded_depth(heap);
+    if (depth)
+        heap->find_callers(site, guarded_callers(heap, start) + half * depth, depth);
+}
+
+/* With interrupts masked: takes the oldest block out of quarantine, and returns its chunk.
+ * Returns 0 if its header is damaged. */
+HOT addr_t dequeue(struct guarded *heap)
+{
+    addr_t start = heap->oldest, chunk = start - heap->lead;
+    addr_t younger = guarded_younger(start, WORD(chunk));
+    if (unlikely(!guarded_has_header(heap, younger))) {
+        if (younger || heap->last_link != &SEAL(start))
+            return 0;
+        heap->last_link = &heap->oldest;
+    }
+    heap->oldest = younger;
+    heap->room += (int)tag_size(WORD(chunk));
+    return chunk;
+}
+
+/* Takes over from `state`, masked. What the list led to stays held, and guarded, for ever. */
+COLD static void abandon_quarantine(struct guarded *heap, irq_state state, site_t site)
+{
+    irq_unlock(state);
+    (void)guarded_check(&heap->manager, site);
+    (void)irq_lock();
+    empty_quarantine(heap);
+    irq_unlock(state);
+}
+
+void guarded_evict_excess(struct guarded *heap, irq_state state, site_t site)
+{
+    for (irq_breathe(state); heap->room < 0; irq_breathe(state)) {
+        addr_t chunk = dequeue(heap);
+        if (unlikely(!chunk)) {
+            abandon_quarantine(heap, state, site);
+            return;
+        }
+        guarded_recycle(heap, chunk, WORD(chunk), tag_size(WORD(chunk)));
+    }
+    irq_unlock(state);
+}
+
+static void set_budget(struct manager *self, bytes_t budget)
+{
+    struct guarded *heap = heap_of(self);
+    budget = MIN(budget, limit_of(heap));
+    irq_state state = irq_lock();
+    heap->room += (int)budget - (int)heap->budget;
+    heap->budget = budget;
+    guarded_allow_quick(heap, heap->quick_size);
+    guarded_evict_excess(heap, state, SITE_NONE);
+}
+
+/* The quarantine never causes a failure: it gives up blocks, oldest first, until one fits. */
+static addr_t take_by_evicting(struct guarded *heap, bytes_t length, site_t site)
+{
+    addr_t taken = pool_take_at_any_cost(&heap->pool, length);
+    while (!taken && heap->oldest) {
+        irq_state state = irq_lock();
+        if (heap->oldest) {
+            addr_t chunk = dequeue(heap);
+            if (!chunk) {
+                abandon_quarantine(heap, state, site);
+                return 0;
+            }
+            pool_merge(&heap->pool, chunk, tag_size(WORD(chunk)));
+        }
+        irq_unlock(state);
+        taken = (heap->oldest ? pool_take : pool_take_at_any_cost)(&heap->pool, length);
+    }
+    return taken;
+}
+
+addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, bytes_t offset, site_t site)
+{
+    bytes_t lead = heap->lead, limit = limit_of(heap);
+    bytes_t length = size + lead + TRAILER, slack = align > MIN_ALIGN ? align - MIN_ALIGN : 0;
+    if (size > limit || slack > limit || length + slack > limit - 8)
+        return 0;
+    addr_t chunk = pool_take(&heap->pool, length + slack);
+    if (unlikely(!chunk))
+        chunk = take_by_evicting(heap, length + slack, site);
+    if (unlikely(heap->pool.damaged && !heap->damage_reported)) {
+        heap->damage_reported = true;
+        (void)guarded_check(&heap->manager, site);
+    }
+    if (!chunk)
+        return 0;
+    if (slack) {
+        bytes_t skip = -(chunk + lead + offset) & (align - 1);
+        pool_trim(&heap->pool, chunk, skip, length);
+        chunk += skip;
+    }
+    if (slack || lead != PLAIN_LEAD) {
+        shadow_poison(chunk - TRAILER, lead + TRAILER, SHADOW_RED_ZONE);
+        note_callers(heap, chunk + lead, 0, site);
+    }
+    return guarded_dress(chunk, size, lead, site);
+}
+
+static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t site)
+{
+    return guarded_alloc(heap_of(self), size, align, 0, site);
+}
+
+/* Raises the finding that says why `start` cannot be freed. */
+COLD static void refuse(struct guarded *heap, addr_t start, site_t site)
+{
+    struct block block;
+    enum finding_kind kind = FINDING_INVALID_FREE;
+    if (guarded_has_header(heap, start)) {
+        bool in_use = guarded_describe(heap, start, &block) && block.state != BLOCK_QUARANTINED;
+        if (in_use && !guarded_check(&heap->manager, site))
+            return;
+        kind = FINDING_DOUBLE_FREE;
+    } else if (shadow_marks(start, SHADOW_RED_ZONE) && *shadow_of(start) == SHADOW_FREED) {
+        kind = FINDING_DOUBLE_FREE; /* its header has since become another block's trailer */
+    }
+    finding_raise_at(kind, ACTION_FREE, start, site);
+}
+
+static void release(struct manager *self, addr_t start, site_t site)
+{
+    struct guarded *heap = heap_of(self);
+    irq_state state = irq_lock();
+    addr_t trailer = guarded_has_header(heap, start) ? guarded_hold(start, heap->lead, site) : 0;
+    if (trailer > start) /* or a neighbour would look for the canary that has just gone */
+        *shadow_of(trailer - GRANULE) = SHADOW_FREED;
+    irq_unlock(state);
+    if (!trailer) {
+        refuse(heap, start, site);
+        return;
+    }
+    note_callers(heap, start, 1, site);
+    shadow_poison(start, trailer - start, SHADOW_FREED);
+
+    addr_t chunk = start - heap->lead;
+    bytes_t size = trailer + TRAILER - chunk;
+    state = irq_lock();
+    if (size > heap->budget)
+        guarded_recycle(heap, chunk, WORD(chunk), size);
+    else
+        guarded_enqueue(heap, start, size);
+    guarded_evict_excess(heap, state, site);
+}
+
+static bool size_of(struct manager *self, addr_t start, bytes_t *size)
+{
+    struct guarded *heap = heap_of(self);
+    if (!guarded_has_header(heap, start) || !guarded_is_live(start, heap->lead))
+        return false;
+    *size = tag_length(WORD(start - heap->lead)) - heap->lead - TRAILER;
+    return true;
+}
+
+static struct bounds bounds(struct manager *self)
+{
+    struct guarded *heap = heap_of(self);
+    struct pool *pool = &heap->pool;
+    return (struct bounds){pool->first, pool->bump, pool->limit, limit_of(heap), heap->budget};
+}
+
+const struct manager_ops guarded_ops = {
+    .name = "guarded",
+    .guards = true,
+    .alloc = allocate,
+    .free = release,
+    .size_of = size_of,
+    .walk = guarded_walk,
+    .bounds = bounds,
+    .check = guarded_check,
+    .set_budget = set_budget,
+};

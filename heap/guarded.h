@@ -1,0 +1,56 @@
+/* The guarded heap: a pool whose blocks have red zones, and wait in quarantine once freed.
+ * docs/heap.md states its rules. Every call is safe in an interrupt handler.
+ *
+ *                  +-----+-----------+------+--------+-------------+---------+---------+
+ *     allocated    | tag | callers.. | site | seal   | payload ... | canary  | canary  |
+ *     quarantined  | tag | callers.. | site | link   | payload ... | canary  | freed at|
+ *                  +-----+-----------+------+--------+-------------+---------+---------+
+ *                  |<--------- lead: 12 bytes ------>|             | 0 to 7  | trailer |
+ *
+ * A trailer and the next lead make the 16 guarded bytes between two payloads. The tag holds the
+ * exact size; the seal shows that tag and site are as they were written. `callers` is there only
+ * when more than one frame is kept. */
+#pragma once
+
+#include "heap/manager.h"
+#include "heap/pool.h"
+
+struct guarded {
+    struct manager manager;
+    addr_t oldest;     /* the quarantine: a list of payload addresses */
+    addr_t *last_link; /* where the next one freed is entered */
+    int room;          /* the budget less what the quarantine holds */
+    bytes_t budget;
+    addr_t first_payload;
+    unsigned granules;  /* from there to the limit */
+    bytes_t quick_size; /* the inline paths take sizes up to this, and these granules */
+    unsigned quick_granules;
+    bytes_t lead;
+    bool damage_reported;
+    void (*find_callers)(site_t site, site_t *callers, unsigned depth);
+    struct pool pool;
+};
+
+extern const struct manager_ops guarded_ops;
+
+/* Starts an empty heap in `space`, with a budget of a quarter of it. The space's shadow must say
+ * "red zone". `mapped` is as for pool_init(). */
+void guarded_init(struct guarded *heap, struct range space, bool mapped);
+
+/* Before the first allocation: also keep `depth` callers of each site, as `find` gives them. */
+void guarded_keep_callers(struct guarded *heap, unsigned depth,
+                          void (*find)(site_t site, site_t *callers, unsigned depth));
+
+/* Opens the inline paths of guarded_block.h as far as the settings allow, or closes them. */
+void guarded_allow_quick(struct guarded *heap, bool allowed);
+
+/* The manager's `alloc`, but aligns the byte `offset` into the payload, a multiple of 8. */
+addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, bytes_t offset,
+                     site_t site);
+
+/* Describes the block in use or in quarantine whose payload starts at `start`, if there is one. */
+bool guarded_describe(const struct guarded *heap, addr_t start, struct block *block);
+
+/* The manager's `walk` and `check`. */
+void guarded_walk(struct manager *self, block_visitor *visit, void *context);
+bool guarded_check(struct manager *self, site_t site);

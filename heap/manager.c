@@ -1,0 +1,136 @@
+#include "heap/manager.h"
+
+#include <string.h>
+
+#include "hal/mem.h"
+#include "heap/variables.h"
+
+struct manager *default_manager;
+
+static addr_t lowest_span = ~0U; /* bounds the search */
+
+struct span *span_create(struct range range, struct manager *owner)
+{
+    struct span *span = pointer_to(range.start);
+    variable_lend(range.start);
+    shadow_poison(range.start, range.end - range.start, SHADOW_RED_ZONE);
+    *span = (struct span){.end = range.end, .owner = owner};
+    *shadow_of(range.start) = SHADOW_SPAN;
+    lowest_span = MIN(lowest_span, range.start);
+    return span;
+}
+
+void span_destroy(struct span *span, int code)
+{
+    shadow_poison(address_of(span), span->end - address_of(span), code);
+}
+
+struct span *span_of(addr_t address)
+{
+    if (!range_holds(layout_ram(), address))
+        return NULL;
+    addr_t floor = MAX(lowest_span, variable_is_local(address) ? 0 : layout_globals().start);
+    for (addr_t at = address; (at = shadow_find_below(at, floor, SHADOW_SPAN)); at -= GRANULE) {
+        struct span *span = pointer_to(at);
+        if (address < span->end && !variable_is_left_over(at))
+            return span;
+    }
+    return NULL;
+}
+
+struct span *span_of_object(addr_t start)
+{
+    if (!shadow_marks(start, SHADOW_OBJECT))
+        return NULL;
+    addr_t span = WORD(start - 4);
+    return shadow_marks(span + GRANULE, SHADOW_SPAN) ? pointer_to(span) : NULL;
+}
+
+struct manager *manager_of(addr_t address)
+{
+    /* The default heap's blocks are told at once, by what lies just before them. */
+    if (range_holds((struct range){mem_region().start + GRANULE, mem_top().start}, address)) {
+        uint8_t before = *shadow_of(address - GRANULE);
+        if (before == (default_manager->ops->guards ? SHADOW_HEADER : SHADOW_OPEN))
+            return default_manager;
+    }
+    struct span *span = span_of_object(address);
+    if (!span)
+        span = span_of(address);
+    return span ? span->owner : default_manager;
+}
+
+addr_t manager_realloc(struct manager *self, addr_t start, bytes_t size, site_t site, bool *full)
+{
+    const struct manager_ops *ops = self->ops;
+    bytes_t old_size;
+    if (!ops->size_of(self, start, &old_size)) {
+        ops->free(self, start, site); /* raises the finding that says why */
+        return 0;
+    }
+    if (ops->resize && ops->resize(self, start, size))
+        return start;
+    addr_t moved = ops->alloc(self, size, MIN_ALIGN, site);
+    if (!moved) {
+        *full = true;
+        return 0;
+    }
+    memcpy(pointer_to(moved), pointer_to(start), MIN(old_size, size));
+    ops->free(self, start, site);
+    return moved;
+}
+
+struct search {
+    addr_t address;
+    bytes_t distance;
+    struct block *best;
+};
+
+/* A live block wins a tie: an overflow is likelier than a wild use of a dead neighbour. */
+static void keep_nearest(const struct block *block, void *context)
+{
+    struct search *search = context;
+    addr_t address = search->address, end = block->start + block->size;
+    bytes_t distance = 0;
+    if (address < block->start)
+        distance = block->start - address;
+    else if (address >= end)
+        distance = address - end + 1;
+    if (block->state == BLOCK_REUSABLE && (distance || *shadow_of(address) == SHADOW_RED_ZONE))
+        distance += 4 * GRANULE;
+    if (distance < search->distance ||
+        (distance == search->distance && block->state == BLOCK_ALLOCATED)) {
+        search->distance = distance;
+        *search->best = *block;
+    }
+}
+
+bool manager_locate(struct manager *self, addr_t address, struct block *found)
+{
+    struct search search = {address, ~0U, found};
+    self->ops->walk(self, keep_nearest, &search);
+    return search.distance != ~0U;
+}
+
+static void add_to_totals(const struct block *block, void *context)
+{
+    struct totals *totals = context;
+    bytes_t bytes = block->extent.end - block->extent.start;
+    totals->blocks[block->state]++;
+    totals->bytes[block->state] += bytes;
+    if (block->state == BLOCK_ALLOCATED)
+        totals->payload += block->size;
+    if (block->state == BLOCK_REUSABLE) {
+        bool is_top = block->extent.end == totals->bounds.bump;
+        totals->largest_hole = MAX(totals->largest_hole, bytes + (is_top ? totals->untouched : 0));
+    }
+}
+
+void manager_totals(struct manager *self, struct totals *totals)
+{
+    struct bounds bounds = self->ops->bounds(self);
+    addr_t end = self == default_manager ? MIN(bounds.end, mem_top().start) : bounds.end;
+    bytes_t room = end - MIN(end, bounds.bump);
+    *totals = (struct totals){.bounds = bounds, .untouched = room, .largest_hole = room};
+    self->ops->walk(self, add_to_totals, totals);
+}

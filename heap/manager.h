@@ -1,0 +1,121 @@
+/* The interface of a memory manager, and the way from an address to the one that owns it. */
+#pragma once
+
+#include "heap/block.h"
+
+enum {
+    MIN_ALIGN = 8
+};
+
+/* The first member of each manager's state. */
+struct manager {
+    const struct manager_ops *ops;
+};
+
+/* How far a manager has carved its memory, and how far it may. */
+struct bounds {
+    addr_t base, bump, end;
+    bytes_t limit;
+    bytes_t budget; /* of the quarantine */
+};
+
+struct type;
+
+struct manager_ops {
+    const char *name;
+    bool guards;
+
+    /* A payload of `size` bytes at a multiple of `align`, a power of two; 0 if there is no room. */
+    addr_t (*alloc)(struct manager *self, bytes_t size, bytes_t align, site_t site);
+
+    /* Changes a live block's size in place, or answers no. May be NULL: always no. */
+    bool (*resize)(struct manager *self, addr_t start, bytes_t size);
+
+    /* A manager with guards raises a finding, and changes nothing, unless `start` is live. */
+    void (*free)(struct manager *self, addr_t start, site_t site);
+
+    /* Whether a live block starts here, and if so how many of its bytes may be used. */
+    bool (*size_of)(struct manager *self, addr_t start, bytes_t *size);
+
+    /* Visits every block, a span at a time and in address order. Reusable neighbours come as
+     * one. It ends, however damaged the heap is. */
+    void (*walk)(struct manager *self, block_visitor *visit, void *context);
+
+    struct bounds (*bounds)(struct manager *self);
+
+    /* Verifies the bookkeeping. Raises a finding and answers false at the first fault. */
+    bool (*check)(struct manager *self, site_t site);
+
+    /* Visits the free lists in order, with the list's number. May be NULL. */
+    void (*walk_lists)(struct manager *self, void (*visit)(unsigned, const struct block *));
+
+    /* Clamps the quarantine's budget to the limit, and evicts down to it. May be NULL. */
+    void (*set_budget)(struct manager *self, bytes_t budget);
+
+    /* Applies settings such as "fit=best chunk=512". Returns NULL, or what is wrong with them,
+     * with nothing changed. May be NULL. */
+    const char *(*configure)(struct manager *self, const char *settings);
+
+    /* The bytes asked for by live blocks, if that is known without a walk. May be NULL. */
+    bytes_t (*used)(struct manager *self);
+
+    /* Takes back the latest allocation, where `free` would not. May be NULL. */
+    void (*discard)(struct manager *self, addr_t start, site_t site);
+
+    /* Managers that follow pointers: a filled-in block is from now on of this type. */
+    void (*adopt)(struct manager *self, addr_t start, const struct type *type);
+
+    /* Collectors only: reclaims what no root reaches. False if it was refused. */
+    bool (*trace)(struct manager *self, site_t site);
+};
+
+/* Only a guarded heap has one. */
+static inline bool manager_has_quarantine(const struct manager *manager)
+{
+    return manager->ops->set_budget;
+}
+
+/* Memory that belongs to a manager other than the default one starts with this. A mark in the
+ * shadow leads to it, so it is forgotten when the stack frame or block around it dies. */
+struct span {
+    addr_t next, carved; /* the owner's to use */
+    addr_t end;
+    struct manager *owner;
+};
+_Static_assert(sizeof(struct span) % MIN_ALIGN == 0, "what follows a span is aligned");
+
+/* Owns every address of the region that is in no span. */
+extern struct manager *default_manager;
+
+/* Makes `range`, whose ends are multiples of 8, a span, all poisoned. */
+struct span *span_create(struct range range, struct manager *owner);
+
+/* Unmarks a span and leaves `code` in all its shadow. */
+void span_destroy(struct span *span, int code);
+
+/* The innermost span that holds `address`, or NULL. */
+struct span *span_of(addr_t address);
+
+/* The same without a search, for an address marked SHADOW_OBJECT. NULL for any other. */
+struct span *span_of_object(addr_t start);
+
+/* The manager that answers for `address`. Never NULL. */
+struct manager *manager_of(addr_t address);
+
+/* realloc, over any manager: `start` is not 0, and `size` is not 0. Returns 0, with the old
+ * block intact, if there is no room or if `start` is not live; only the first sets `*full`. */
+addr_t manager_realloc(struct manager *self, addr_t start, bytes_t size, site_t site, bool *full);
+
+/* The block that holds `address`, or the nearer one when it lies between two payloads. */
+bool manager_locate(struct manager *self, addr_t address, struct block *found);
+
+struct totals {
+    unsigned blocks[BLOCK_STATES];
+    bytes_t bytes[BLOCK_STATES]; /* whole extents */
+    bytes_t payload;             /* of allocated blocks */
+    bytes_t largest_hole;        /* a reusable block, or the untouched space with the one below */
+    bytes_t untouched;
+    struct bounds bounds;
+};
+
+void manager_totals(struct manager *self, struct totals *totals);
