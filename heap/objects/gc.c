@@ -1,0 +1,193 @@
+/* The old generation's mark and sweep, the choice of when to collect, and validation. */
+#include "heap/objects/gc.h"
+
+#include "heap/finding.h"
+
+enum {
+    SMALLEST_SPACE = 64,
+    LEAST_THRESHOLD = 1024,
+};
+
+bool gc_use_spaces(struct gc *gc, struct range memory)
+{
+    memory = (struct range){round_up(memory.start, GRANULE), round_down(memory.end, GRANULE)};
+    addr_t start = memory.start + sizeof(struct span);
+    if (gc->nursery.end || !range_holds(layout_ram(), start) || memory.end > layout_ram().end ||
+        memory.end < start + 2 * (SMALLEST_SPACE + GRANULE))
+        return false;
+    (void)span_create(memory, &gc->old.manager);
+    bytes_t half = round_down((memory.end - start) / 2, GRANULE);
+    gc->nursery = (struct range){start, memory.end};
+    gc->young = (struct range){start, start + half - GRANULE}; /* a red zone follows each */
+    gc->spare = (struct range){start + half, start + 2 * half - GRANULE};
+    gc->bump = start;
+    return true;
+}
+
+static void walk(struct manager *self, block_visitor *visit, void *context)
+{
+    gc_walk_nursery((struct gc *)self, visit, context);
+    store_walk(self, visit, context);
+}
+
+static void sweep(const struct block *block, void *context)
+{
+    struct gc *gc = context;
+    addr_t object = block->start;
+    if (block->state != BLOCK_ALLOCATED || TYPE_WORD(object) & FLAG_MARKED)
+        return;
+    if (range_holds(gc->nursery, object)) {
+        gc->pinned -= !gc_is_young(object);
+        shadow_poison(object, block->size, SHADOW_FREED);
+    } else {
+        store_free(&gc->old, object, gc->collected_at);
+    }
+}
+
+/* Marking takes over the words that hold the remembered set, so the set is built anew. */
+void gc_collect_all(struct gc *gc, site_t site)
+{
+    struct trace trace;
+    trace_begin(&trace, gc_is_object, *gc->roots);
+    trace_finish(&trace);
+    gc->collected_at = site;
+    walk(&gc->old.manager, sweep, gc);
+    gc->remembered = 0;
+    for (addr_t object = trace.first, next; object; object = next) {
+        next = trace_unmark(object);
+        gc_remember_fields(gc, object);
+    }
+    gc->old_threshold = MAX(2 * gc->old.used, gc->nursery.end - gc->nursery.start);
+    gc->old_threshold = MAX(gc->old_threshold, LEAST_THRESHOLD);
+}
+
+addr_t gc_new_old(struct gc *gc, const struct type *type, bytes_t size, bytes_t align, site_t site)
+{
+    addr_t object = store_alloc(&gc->old, type, size, align, site);
+    if (object)
+        TYPE_WORD(object) |= FLAG_OLD;
+    return object;
+}
+
+/* Survivors that fill half of the space would be copied again and again: they become old. */
+static void make_room(struct gc *gc, site_t site)
+{
+    struct range to = gc->spare;
+    if (gc_collect_young(gc, &to, site) && gc->bump - to.start <= (to.end - to.start) / 2)
+        return;
+    if (gc->old.used > gc->old_threshold || !gc_collect_young(gc, NULL, site)) {
+        gc_collect_all(gc, site);
+        (void)gc_collect_young(gc, NULL, site);
+    }
+}
+
+addr_t gc_new(struct gc *gc, const struct type *type, site_t site)
+{
+    addr_t object = 0;
+    if (type->size && type->size < (gc->young.end - gc->young.start) / 4 &&
+        !(object = gc_new_young(gc, type))) {
+        make_room(gc, site);
+        object = gc_new_young(gc, type);
+    }
+    if (!object && gc->old.used <= gc->old_threshold)
+        object = gc_new_old(gc, type, type->size, MIN_ALIGN, site);
+    if (!object) {
+        gc_collect_all(gc, site);
+        object = gc_new_old(gc, type, type->size, MIN_ALIGN, site);
+    }
+    return object;
+}
+
+struct validation {
+    struct gc *gc;
+    site_t site;
+    bool failed;
+};
+
+/* `object` is 0 for a root. */
+static void validate_slot(struct validation *validation, addr_t object, const addr_t *slot)
+{
+    const struct gc *gc = validation->gc;
+    addr_t value = *slot;
+    bool ours = range_holds(gc->nursery, value) || store_holds(&gc->old, value);
+    if (validation->failed || !ours)
+        return;
+    if (!gc_is_object(value)) {
+        validation->failed = true;
+        finding_raise(&(struct finding){FINDING_USE_AFTER_FREE, ACTION_OTHER, validation->site,
+                                        address_of(slot), .culprit = value,
+                                        .detail = "a dangling pointer is stored"});
+    } else if (object && !gc_is_young(object) && gc_is_young(value) &&
+               !gc_is_remembered(object, slot)) {
+        validation->failed = true;
+        finding_raise_damage("a write skipped the barrier", address_of(slot), validation->site);
+    }
+}
+
+static void validate_object(const struct block *block, void *context)
+{
+    if (block->state == BLOCK_ALLOCATED)
+        EACH_SLOT (slot, block->start)
+            validate_slot(context, block->start, slot);
+}
+
+static bool check(struct manager *self, site_t site)
+{
+    struct validation validation = {(struct gc *)self, site, !store_check(self, site)};
+    for (const struct root *root = *validation.gc->roots; root; root = root->next)
+        validate_slot(&validation, 0, root->slot);
+    walk(self, validate_object, &validation);
+    return !validation.failed;
+}
+
+static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t site)
+{
+    return gc_new_old((struct gc *)self, &untyped, size, align, site);
+}
+
+static bool size_of(struct manager *self, addr_t start, bytes_t *size)
+{
+    if (!range_holds(((struct gc *)self)->nursery, start) || !gc_is_object(start))
+        return store_size_of(self, start, size);
+    *size = type_of(start)->size;
+    return true;
+}
+
+/* Only plain bytes may be freed by hand. */
+static void free_by_hand(struct manager *self, addr_t start, site_t site)
+{
+    if (gc_is_object(start) && type_of(start) == &untyped)
+        store_free((struct store *)self, start, site);
+    else
+        store_refuse_free((struct store *)self, start, site);
+}
+
+static void adopt(struct manager *self, addr_t start, const struct type *type)
+{
+    TYPE_WORD(start) = address_of(type) | FLAG_OLD;
+    gc_remember_fields((struct gc *)self, start);
+}
+
+static bool trace_all(struct manager *self, site_t site)
+{
+    gc_collect_all((struct gc *)self, site);
+    return true;
+}
+
+void gc_init(struct gc *gc, struct root **roots)
+{
+    static const struct manager_ops ops = {
+        .name = "gc",
+        .guards = true,
+        .alloc = allocate,
+        .free = free_by_hand,
+        .size_of = size_of,
+        .walk = walk,
+        .bounds = store_bounds,
+        .check = check,
+        .adopt = adopt,
+        .trace = trace_all,
+    };
+    *gc = (struct gc){
+        {{&ops}, SHADOW_TRACED, .grows = true}, roots, .old_threshold = LEAST_THRESHOLD};
+}

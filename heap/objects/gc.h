@@ -1,0 +1,65 @@
+/* The `gc` manager: precise and generational. For one task at a time.
+ *
+ * A new object is young: it is bumped into a space, and each young collection copies the
+ * survivors to another. Old objects never move, and are collected by mark and sweep. The write
+ * barrier remembers old slots that point to young objects, so a young collection never has to
+ * search the old ones. */
+#pragma once
+
+#include "heap/objects/store.h"
+
+struct gc {
+    struct store old;
+    struct root **roots;
+    struct range nursery; /* holds the spaces, and objects pinned where they were born */
+    struct range young, spare;
+    addr_t bump;
+    addr_t remembered; /* a list of old objects */
+    unsigned pinned;
+    bytes_t old_threshold; /* when the old objects hold this much, they are collected */
+    site_t collected_at;
+};
+
+/* Starts with no young spaces; until it has some, every object is born old. */
+void gc_init(struct gc *gc, struct root **roots);
+
+/* Makes `memory` a span of two young spaces. False if it is too small, or there are some. */
+bool gc_use_spaces(struct gc *gc, struct range memory);
+
+/* A zeroed object; 0 if there is no room. The first may collect, and the second never does. */
+addr_t gc_new(struct gc *gc, const struct type *type, site_t site);
+addr_t gc_new_young(struct gc *gc, const struct type *type);
+addr_t gc_new_old(struct gc *gc, const struct type *type, bytes_t size, bytes_t align, site_t site);
+
+/* The write barrier: `*slot = value`, for a field of `object`. */
+void gc_write(struct gc *gc, addr_t object, addr_t *slot, addr_t value);
+
+/* Makes a young object old, where it is. */
+void gc_pin(struct gc *gc, addr_t object);
+
+/* Copies the young survivors to `to`, a part of the nursery that becomes the young space; or, if
+ * `to` is NULL, makes them old. Refused, with nothing changed, if they would not fit. */
+bool gc_collect_young(struct gc *gc, const struct range *to, site_t site);
+
+/* Frees every object that the roots do not reach, and moves none. */
+void gc_collect_all(struct gc *gc, site_t site);
+
+static inline bool gc_is_object(addr_t pointer)
+{
+    return typed_is(pointer, SHADOW_TRACED);
+}
+
+enum {
+    FLAG_OLD = FLAG_MANAGERS
+};
+
+static inline bool gc_is_young(addr_t pointer)
+{
+    return gc_is_object(pointer) && !(TYPE_WORD(pointer) & FLAG_OLD);
+}
+
+bool gc_is_remembered(addr_t object, const addr_t *slot);
+
+/* Between gc.c and gc_young.c. */
+void gc_remember_fields(struct gc *gc, addr_t object);
+void gc_walk_nursery(struct gc *gc, block_visitor *visit, void *context);

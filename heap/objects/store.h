@@ -1,0 +1,41 @@
+/* Where objects that never move are kept: in guarded heaps of their manager's own, added as they
+ * are needed. So an object that has gone is in quarantine, and explained like any freed block. */
+#pragma once
+
+#include "heap/guarded.h"
+#include "heap/objects/typed.h"
+
+struct shelf {
+    struct guarded heap;
+    struct shelf *next;
+};
+
+/* The first member of its manager's state. */
+struct store {
+    struct manager manager;
+    enum shadow_code code; /* of its objects' headers */
+    bool grows;            /* by pages from `mem` */
+    struct shelf *shelves; /* the newest first */
+    bytes_t capacity, used;
+};
+
+/* `space` must be poisoned, and lie in a span of the store's manager. */
+void store_add_shelf(struct store *store, struct shelf *shelf, struct range space);
+
+/* An object of `size` zero bytes, with a header that says `type`. 0 if there is no room. */
+addr_t store_alloc(struct store *store, const struct type *type, bytes_t size, bytes_t align,
+                   site_t site);
+
+/* `object` must be live. */
+void store_free(struct store *store, addr_t object, site_t site);
+
+bool store_holds(const struct store *store, addr_t address);
+
+/* Raises the finding for a free() of `start` that the manager does not allow. */
+void store_refuse_free(struct store *store, addr_t start, site_t site);
+
+/* These serve as manager operations. A visitor may free the object that it is given. */
+bool store_size_of(struct manager *self, addr_t object, bytes_t *size);
+void store_walk(struct manager *self, block_visitor *visit, void *context);
+struct bounds store_bounds(struct manager *self);
+bool store_check(struct manager *self, site_t site);
