@@ -1,0 +1,69 @@
+/* The public functions about checks and the default heap. */
+#include "heap/check_access.h"
+#include "heap/manager.h"
+#include "kernel/include/cordon.h"
+#include "kernel/report/heap_reports.h"
+#include "kernel/runtime.h"
+#include "kernel/verdict.h"
+
+/* Weak, as the one public name without a prefix: a program may have its own. */
+PUBLIC WEAK bool check_access(const volatile void *address, size_t size, enum cordon_access kind)
+{
+    enum action action = kind == CORDON_WRITE ? ACTION_WRITE : ACTION_READ;
+    return check_access_at(address_of(address), size, action, CALLER) || !runtime_is_checking();
+}
+
+PUBLIC struct cordon_stats cordon_stats(void)
+{
+    struct totals totals;
+    runtime_ensure_started();
+    manager_totals(default_manager, &totals);
+    return (struct cordon_stats){
+        .limit = totals.bounds.limit,
+        .carved = totals.bounds.bump - totals.bounds.base,
+        .budget = totals.bounds.budget,
+        .payload = totals.payload,
+        .largest_hole = totals.largest_hole,
+        .allocated_blocks = totals.blocks[BLOCK_ALLOCATED],
+        .allocated_bytes = totals.bytes[BLOCK_ALLOCATED],
+        .quarantined_blocks = totals.blocks[BLOCK_QUARANTINED],
+        .quarantined_bytes = totals.bytes[BLOCK_QUARANTINED],
+        .reusable_blocks = totals.blocks[BLOCK_REUSABLE],
+        .reusable_bytes = totals.bytes[BLOCK_REUSABLE],
+    };
+}
+
+PUBLIC bool cordon_check_heap(void)
+{
+    runtime_ensure_started();
+    verdict_undo_write();
+    return default_manager->ops->check(default_manager, CALLER);
+}
+
+PUBLIC unsigned cordon_report_leaks(void)
+{
+    struct registers registers;
+    core_capture(&registers);
+    runtime_ensure_started();
+    return report_leaks(default_manager,
+                        &(struct roots){&registers, core_main_stack_pointer(), NULL}, false);
+}
+
+PUBLIC bool cordon_set_quarantine(long bytes)
+{
+    runtime_ensure_started();
+    if (bytes < 0 || !manager_has_quarantine(default_manager))
+        return false;
+    default_manager->ops->set_budget(default_manager, (bytes_t)bytes);
+    return true;
+}
+
+PUBLIC void cordon_prepare_stack(void *stack, size_t size)
+{
+    addr_t start = round_up(address_of(stack), GRANULE), end = address_of(stack) + size;
+    if (!range_holds(layout_ram(), start) || end > layout_ram().end || end < start)
+        verdict_refuse("a task's stack lies outside the RAM that Cordon was given");
+    for (uint8_t *shadow = shadow_of(start); shadow < shadow_of(end); shadow++)
+        if (!shadow_is_poison(*shadow) || shadow_is_stack_poison(*shadow))
+            *shadow = SHADOW_OPEN;
+}

@@ -1,0 +1,50 @@
+#include "hal/cortex_m/countdown.h"
+#include "hal/layout.h"
+#include "kernel/board/board.h"
+#include "kernel/report/json.h"
+#include "kernel/report/report.h"
+#include "kernel/runtime.h"
+#include "kernel/verdict.h"
+
+void system_reset(void)
+{
+    runtime_reset(layout_region());
+}
+
+/* On a board, the guards are up before any of the program runs. */
+bool runtime_is_checking(void)
+{
+    return true;
+}
+
+bool runtime_try_to_start(void)
+{
+    return true;
+}
+
+void runtime_ensure_started(void)
+{
+}
+
+void system_announce_end(int status)
+{
+    countdown_stop();
+    if (console.framed) {
+        json_heap_totals();
+        console_print(CHANNEL_CONTROL, "exit %d\n", status);
+    } else {
+        report_begin();
+        report("cordon: exit status %d\n", status);
+    }
+}
+
+int system_wait_for_byte(void)
+{
+    int byte = io_poll();
+    if (byte == IO_NONE) {
+        countdown_pause();
+        byte = io_get();
+        countdown_resume();
+    }
+    return byte;
+}

@@ -1,0 +1,78 @@
+/* What the compiler calls about globals, stack frames, array indexes and divisions. */
+#include "hal/cortex_m/core.h"
+#include "heap/variables.h"
+#include "kernel/runtime.h"
+
+PUBLIC void __asan_register_globals(const struct global *globals, size_t count)
+{
+    if (!runtime_try_to_start())
+        return;
+    for (size_t i = 0; i < count; i++)
+        variable_guard_global(&globals[i]);
+}
+
+PUBLIC void __asan_unregister_globals(const struct global *globals, size_t count)
+{
+    (void)globals, (void)count; /* they stay guarded to the end */
+}
+
+PUBLIC void __asan_alloca_poison(addr_t start, bytes_t size)
+{
+    variable_guard_alloca(start, size);
+}
+
+PUBLIC void __asan_allocas_unpoison(addr_t top, addr_t bottom)
+{
+    if (top <= bottom && range_holds(layout_ram(), top))
+        shadow_poison(top, round_down(bottom - top, GRANULE), SHADOW_OPEN);
+}
+
+/* For large variables, when they leave their scope and when they enter it. */
+PUBLIC void __asan_poison_stack_memory(addr_t start, bytes_t size)
+{
+    if (range_holds(layout_ram(), start))
+        shadow_poison(start, size, SHADOW_OUT_OF_SCOPE);
+}
+
+PUBLIC void __asan_unpoison_stack_memory(addr_t start, bytes_t size)
+{
+    if (range_holds(layout_ram(), start))
+        shadow_open(start, size);
+}
+
+PUBLIC void __asan_handle_no_return(void)
+{
+    if (runtime_is_checking())
+        variable_forget_frames(core_stack_pointer());
+}
+
+struct type_description {
+    uint16_t kind, info; /* an integer's `info` is twice the logarithm of its bits, and its sign */
+    char name[];
+};
+
+struct indexing {
+    const char *file;
+    unsigned line, column;
+    const struct type_description *array, *index;
+};
+
+PUBLIC void __ubsan_handle_out_of_bounds(const struct indexing *indexing, addr_t index)
+{
+    unsigned bits = 1U << (indexing->index->info >> 1);
+    if (bits > 32) /* passed by address */
+        index = WORD(index);
+    else if (indexing->index->info & 1)
+        index = (addr_t)((int)(index << (32 - bits)) >> (32 - bits));
+    finding_raise(&(struct finding){FINDING_BAD_INDEX, ACTION_OTHER, CALLER, index,
+                                    .detail = indexing->array->name});
+}
+
+/* libgcc calls these where a division has no instruction that would trap. */
+PUBLIC int __aeabi_idiv0(int result)
+{
+    finding_raise(
+        &(struct finding){FINDING_CPU_FAULT, ACTION_OTHER, CALLER, .detail = "division by zero"});
+    return result;
+}
+PUBLIC int __aeabi_ldiv0(int result) __attribute__((alias("__aeabi_idiv0")));

@@ -1,0 +1,45 @@
+#include "kernel/crash.h"
+
+#include "heap/shadow.h"
+#include "kernel/verdict.h"
+
+static const char *const causes[] = {
+    [TRAP_FAULT] = "an access to nothing, an unaligned access or a bad instruction",
+    [TRAP_BAD_ADDRESS] = "an access that no memory allows",
+    [TRAP_BAD_JUMP] = "a jump to what is not code",
+    [TRAP_BAD_INSTRUCTION] = "an undefined instruction or a trap",
+    [TRAP_UNALIGNED] = "an unaligned access",
+    [TRAP_DIVIDE_BY_ZERO] = "division by zero",
+    [TRAP_NO_HANDLER] = "an interrupt without a handler",
+    [TRAP_STACK] = "",
+    [TRAP_COUNTDOWN] = "a SysTick interrupt without a handler",
+};
+
+_Noreturn void core_trapped(const struct trap *trap)
+{
+    if (trap->cause == TRAP_COUNTDOWN && fuse_blown)
+        fuse_blown(trap);
+    addr_t sp = trap->registers.r[REG_SP], pc = trap->registers.r[REG_PC];
+    struct finding finding = {FINDING_CPU_FAULT, ACTION_OTHER, pc + 3,
+                              .detail = causes[trap->cause]};
+    if (trap->has_address)
+        finding.address = trap->address;
+    if (trap->cause == TRAP_STACK || sp < layout_ram().start + 2 * NULL_PAGE) {
+        finding = (struct finding){FINDING_STACK_OVERFLOW, ACTION_OTHER, 1,
+                                   .detail = "the stack is used up"};
+    } else if (pc < NULL_PAGE) {
+        finding.kind = FINDING_NULL;
+        finding.detail = "a call through a null pointer";
+    } else if (trap->has_address && trap->address < NULL_PAGE) {
+        finding.kind = FINDING_NULL;
+        finding.detail = "an access to the null page";
+    }
+
+    struct backtrace backtrace;
+    (trap->cause == TRAP_STACK ? backtrace_of_overflow : backtrace_of_trap)(&backtrace,
+                                                                            &trap->registers);
+    if (!backtrace.count && verdict.command)
+        backtrace = (struct backtrace){1, {finding.site = verdict.command}};
+    verdict_add(&finding, &backtrace);
+    verdict_end(STATUS_FINDING);
+}

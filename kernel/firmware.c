@@ -1,0 +1,102 @@
+/* Cordon inside firmware that has its own start-up code: the capabilities come from its port. */
+#include "hal/cortex_m/core.h"
+#include "hal/fatal.h"
+#include "hal/io.h"
+#include "hal/irq.h"
+#include "heap/shadow.h"
+#include "kernel/include/cordon.h"
+#include "kernel/runtime.h"
+#include "kernel/verdict.h"
+
+enum {
+    SMALLEST_REGION = 256,
+    STARTED = 0x53544152, /* unlike `true`, not to be found by chance in uncleared RAM */
+};
+
+extern const struct cordon_port cordon_port;
+extern int main(void) WEAK;
+
+static unsigned started;
+static bool constructed;
+
+void io_put(uint8_t byte)
+{
+    cordon_port.put((char)byte);
+}
+
+_Noreturn void fatal_stop(int status)
+{
+    cordon_port.fatal(status);
+    for (;;)
+        irq_wait();
+}
+
+static struct range region(void)
+{
+    return (struct range){address_of(cordon_port.region_start), address_of(cordon_port.region_end)};
+}
+
+static const char *find_problem(void)
+{
+    struct range usable = {layout_reserved().end, layout_ram().end}, heap = region();
+    if (!range_holds(usable, core_stack_pointer()))
+        return "the stack lies outside the RAM that Cordon was given";
+    if (heap.start < usable.start || heap.end > usable.end)
+        return "the region lies outside the RAM that Cordon was given";
+    if (heap.start % GRANULE || heap.end % GRANULE)
+        return "the region is misaligned: its ends must be multiples of 8";
+    if (heap.end < heap.start + SMALLEST_REGION)
+        return "the region is too small: it needs 256 bytes";
+    if (range_holds(heap, core_main_stack_pointer() - 1))
+        return "the region overlaps the stack";
+    return NULL;
+}
+
+/* A constructor may run before the firmware can print, so this keeps a problem to itself. */
+bool runtime_try_to_start(void)
+{
+    if (started != STARTED && !find_problem()) {
+        runtime_reset(region());
+        started = STARTED;
+        core_set_boot_mark();
+    }
+    return started == STARTED;
+}
+
+void runtime_ensure_started(void)
+{
+    if (!runtime_try_to_start())
+        verdict_refuse(find_problem());
+}
+
+__attribute__((constructor)) static void construct(void)
+{
+    constructed = true;
+    (void)runtime_try_to_start();
+}
+
+PUBLIC void cordon_start(void)
+{
+    runtime_ensure_started();
+    if (!constructed)
+        verdict_refuse("the start-up code must run constructors: call __libc_init_array()");
+}
+
+/* Start-up code runs in thread mode, on the main stack, and not under main(). */
+static bool is_past_startup(void)
+{
+    struct backtrace backtrace;
+    backtrace_of_call(&backtrace, CALLER);
+    for (unsigned i = 0; i < backtrace.count; i++)
+        if (backtrace_callee(backtrace.frames[i]) + 1 == (addr_t)(uintptr_t)main)
+            return true;
+    return irq_active() || backtrace.count == MOST_FRAMES;
+}
+
+/* After a warm reset, RAM still says "started" while the start-up code is clearing it. The boot
+ * mark tells the two apart, unless the firmware has overwritten the register that holds it. */
+bool runtime_is_checking(void)
+{
+    return started == STARTED &&
+           (core_on_process_stack() || core_has_boot_mark() || is_past_startup());
+}

@@ -1,0 +1,69 @@
+/* The one formatter. Reports use it as it is; libc/printf.c adds checks, floats and the rest. */
+#pragma once
+
+#include <stdarg.h>
+
+#include "hal/machine.h"
+
+struct printer {
+    void (*write)(struct printer *self, const char *text, size_t length);
+    size_t count; /* of the bytes written so far */
+};
+
+enum {
+    FLAG_LEFT = 1,
+    FLAG_ZEROS = 2,
+    FLAG_PLUS = 4,
+    FLAG_SPACE = 8,
+    FLAG_ALTERNATE = 16,
+
+    NOT_GIVEN = -1,
+    FROM_ARGUMENT = -2, /* `*`; and `*N$` is FROM_ARGUMENT - N */
+};
+
+struct conversion {
+    unsigned position; /* N of `%N$`, or 0 */
+    unsigned flags;
+    int width, precision;
+    uint8_t size; /* of an integer argument's type */
+    bool is_long; /* `l` or `L` */
+    char letter;  /* 0 if the text ends early */
+};
+
+/* Both read at `*text` and step past what they read. The first starts just after a '%'. */
+void format_parse(const char **text, struct conversion *conversion);
+void format_parse_length(const char **text, struct conversion *conversion);
+
+/* The digits at `*text`, capped at INT_MAX. */
+int format_parse_number(const char **text);
+
+void format_write(struct printer *printer, const char *text, size_t length);
+void format_repeat(struct printer *printer, char letter, int count);
+
+/* Starts a field: the padding and `prefix` before a body of `length` bytes. Returns how many
+ * spaces have to follow the body. */
+int format_open_field(struct printer *printer, const struct conversion *conversion,
+                      const char *prefix, int length);
+
+void format_text(struct printer *printer, struct conversion *conversion, const char *text,
+                 size_t length);
+
+/* "-", "+", " " or "". */
+const char *format_sign(const struct conversion *conversion, bool negative);
+
+/* Prints the next argument for one of d i u o x X p c s %. Width and precision are numbers. */
+void format_argument(struct printer *printer, struct conversion *conversion, va_list *arguments);
+
+/* Applies the argument of a `*`: a negative width means "to the left". */
+void format_set_width(struct conversion *conversion, int width);
+
+/* Prints up to the next '%', and steps past that. False at the end of the text. */
+bool format_plain_text(struct printer *printer, const char **text);
+
+void format_list(struct printer *printer, const char *text, va_list arguments);
+__attribute__((format(printf, 2, 3))) void format(struct printer *printer, const char *text, ...);
+
+static inline const char *plural(unsigned count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,22 @@
+/* For a default heap without a short cut. Defines functions: include it once, from that file. */
+#pragma once
+
+#include <stdlib.h>
+
+#include "kernel/allocation.h"
+#include "kernel/default_heap.h"
+
+void default_heap_allow_short_cut(bool allowed)
+{
+    (void)allowed;
+}
+
+PUBLIC void *malloc(size_t size)
+{
+    return allocate(size, MIN_ALIGN, CALLER);
+}
+
+PUBLIC void free(void *pointer)
+{
+    release(pointer, CALLER);
+}

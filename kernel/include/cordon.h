@@ -1,0 +1,213 @@
+/* Cordon's public interface. A program needs none of it to be checked. */
+#ifndef CORDON_H
+#define CORDON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define CORDON_VERSION "0.1.0"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Checks and reports ------------------------------------------------------------------- */
+
+enum cordon_access {
+    CORDON_READ,
+    CORDON_WRITE
+};
+
+/* Checks an access that no hook will see, such as a DMA transfer. An illegal one is a finding
+ * at the caller's line; if the run goes on, the answer is false. */
+bool check_access(const volatile void *address, size_t size, enum cordon_access kind);
+
+/* Before a function's definition: its own accesses are not checked. */
+#define CORDON_UNCHECKED __attribute__((no_sanitize("kernel-address", "bounds"), noinline))
+
+/* Byte counts are of whole blocks, except `payload`. */
+struct cordon_stats {
+    size_t limit, carved, budget, payload, largest_hole;
+    size_t allocated_blocks, allocated_bytes;
+    size_t quarantined_blocks, quarantined_bytes;
+    size_t reusable_blocks, reusable_bytes;
+};
+
+/* These are about the default heap. */
+struct cordon_stats cordon_stats(void);
+void cordon_dump(void);
+bool cordon_check_heap(void);
+
+/* Reports the blocks that nothing reaches, returns how many there are, and does not stop. */
+unsigned cordon_report_leaks(void);
+
+/* More than the heap's limit is clamped. False for a negative budget, or with no quarantine. */
+bool cordon_set_quarantine(long bytes);
+
+/* ---- Firmware with its own start-up code -------------------------------------------------- */
+
+struct cordon_port {
+    void (*fatal)(int status); /* does not return */
+    void *region_start, *region_end;
+    void (*put)(char byte); /* works with interrupts masked */
+};
+
+/* Once, at file scope: the three capabilities. `mem` is a region whose ends are multiples of 8. */
+#define CORDON_PORT(fatal, region_start, region_end, put)                                          \
+    extern const struct cordon_port cordon_port;                                                   \
+    const struct cordon_port cordon_port = {fatal, region_start, region_end, put}
+
+/* Call it early in main(), once `put` works. It stops with a message if the set-up is wrong. */
+void cordon_start(void);
+
+/* For the vector table's fault entries, so that a fault is reported too. */
+void cordon_fault_handler(void);
+
+/* Call before a task first runs on `stack`. Refuses a stack outside Cordon's RAM, and clears
+ * what an earlier task's frames left there. */
+void cordon_prepare_stack(void *stack, size_t size);
+
+/* Define this, with any value that differs between tasks, to use scopes under a scheduler. */
+const void *cordon_current_task(void);
+
+/* Runs the monitor on the bytes that `get` has ready, and returns when that gives -1. */
+void cordon_monitor_poll(int (*get)(void));
+
+/* ---- Regions ------------------------------------------------------------------------------
+ * A region is a manager's memory. Any pointer into it names it, and NULL names the default heap. */
+
+/* A new arena, or NULL if there is no room. `limit` caps the bytes asked for; 0 is no limit. */
+void *cordon_arena(size_t limit);
+void *cordon_arena_over(void *buffer, size_t size);
+
+void *cordon_alloc(const void *region, size_t size);
+size_t cordon_used(const void *region);
+
+/* Both end all of an arena's objects. After a reset, the arena can be used again. */
+void cordon_reset(const void *region);
+void cordon_release(const void *region);
+
+/* A released arena's buffer stays guarded. This makes it plain memory again. */
+void cordon_reclaim(void *buffer, size_t size);
+
+struct cordon_scope {
+    struct cordon_scope *next;
+    void *subject;
+    const void *task;
+    unsigned serial;
+    void (*end)(struct cordon_scope *scope, unsigned site);
+};
+
+#define CORDON_JOIN_(a, b) a##b
+#define CORDON_JOIN(a, b)  CORDON_JOIN_(a, b)
+#define CORDON_SCOPE_(name, enter, ...)                                                            \
+    struct cordon_scope name __attribute__((cleanup(cordon_scope_leave)));                         \
+    enter(&name, __VA_ARGS__)
+
+/* From here to the end of the enclosing block, malloc() uses a new arena. */
+#define CORDON_ARENA_SCOPE(limit)                                                                  \
+    CORDON_SCOPE_(CORDON_JOIN(cordon_scope_, __COUNTER__), cordon_scope_enter, NULL, limit)
+#define CORDON_ARENA_SCOPE_OVER(buffer, size)                                                      \
+    CORDON_SCOPE_(CORDON_JOIN(cordon_scope_, __COUNTER__), cordon_scope_enter, buffer, size)
+
+void cordon_scope_enter(struct cordon_scope *scope, void *buffer, size_t size);
+void cordon_scope_leave(struct cordon_scope *scope);
+
+/* ---- Types and promotion ------------------------------------------------------------------ */
+
+struct cordon_field {
+    size_t offset, size;
+    const struct cordon_type *target;
+};
+
+struct cordon_type {
+    size_t size, field_count;
+    const struct cordon_field *fields;
+};
+
+/* Describes the pointers of `struct tag`:
+ *
+ *     CORDON_TYPE(node, CORDON_FIELD(node, next, node), CORDON_BYTES(node, name));
+ *
+ * A FIELD points to a described struct, and BYTES to data without pointers. Either may be an array
+ * of pointers. A struct that is described later needs CORDON_DECLARE_TYPE first. */
+#define CORDON_DECLARE_TYPE(tag) static const struct cordon_type cordon_type_##tag
+#define CORDON_TYPE(tag, ...)                                                                      \
+    CORDON_DECLARE_TYPE(tag);                                                                      \
+    static const struct cordon_field cordon_fields_##tag[] = {{0, 0, NULL}, __VA_ARGS__};          \
+    CORDON_DECLARE_TYPE(tag)                                                                       \
+    __attribute__((unused)) = {sizeof(struct tag),                                                 \
+                               sizeof cordon_fields_##tag / sizeof(struct cordon_field) - 1,       \
+                               cordon_fields_##tag + 1}
+#define CORDON_FIELD(tag, member, target_tag) CORDON_FIELD_(tag, member, &cordon_type_##target_tag)
+#define CORDON_BYTES(tag, member)             CORDON_FIELD_(tag, member, NULL)
+#define CORDON_FIELD_(tag, member, target)                                                         \
+    {                                                                                              \
+        offsetof(struct tag, member), sizeof(((struct tag *)0)->member), target                    \
+    }
+
+/* Copies one object into `region`, and leaves the original alone. NULL if there is no room. */
+void *cordon_promote(const void *object, const void *region);
+
+/* Also copies all that it reaches in its own region. If there is no room, nothing is left. */
+#define CORDON_PROMOTE_DEEP(tag, object, region)                                                   \
+    ((struct tag *)cordon_promote_deep(object, &cordon_type_##tag, region))
+void *cordon_promote_deep(const void *object, const struct cordon_type *type, const void *region);
+
+/* ---- Reference counts and the collector ---------------------------------------------------
+ * Both are for one task at a time. New objects are zeroed, and NULL if there is no room. */
+
+/* Makes a pointer variable a root until the end of the block, or for good. It must be NULL, or
+ * point to a collected object. Leaving the block releases a counted object. */
+#define CORDON_ROOT(variable)                                                                      \
+    CORDON_SCOPE_(CORDON_JOIN(cordon_root_, __COUNTER__), cordon_root_enter, &(variable))
+#define CORDON_GLOBAL_ROOT(variable)                                                               \
+    do {                                                                                           \
+        static struct cordon_scope cordon_root;                                                    \
+        if (!cordon_root.subject)                                                                  \
+            cordon_root_enter(&cordon_root, &(variable));                                          \
+        cordon_root.serial = 0;                                                                    \
+    } while (0)
+void cordon_root_enter(struct cordon_scope *scope, void *variable);
+
+/* A new object has a count of 0: assign it to a slot. */
+#define CORDON_RC_NEW(tag) ((struct tag *)cordon_rc_new(&cordon_type_##tag))
+/* `slot = value`, with the counts kept. False, with nothing changed, if a count would overflow. */
+#define CORDON_RC_SET(slot, value) cordon_rc_set(&(slot), 1 ? (value) : (slot))
+void *cordon_rc_new(const struct cordon_type *type);
+bool cordon_rc_set(void *slot, const void *value);
+unsigned cordon_rc_count(const void *object);
+void *cordon_rc_region(void);
+
+/* Recounts every root and field. A wrong count or a leaked cycle is a finding, and gives false. */
+bool cordon_rc_validate(void);
+/* Frees leaked cycles, by mark and sweep. */
+void cordon_rc_sweep(void);
+
+/* May collect, and so move young objects: only roots and fields are updated. */
+#define CORDON_GC_NEW(tag) ((struct tag *)cordon_gc_new(&cordon_type_##tag))
+/* `object->member = value`, through the write barrier. The value is worked out first. */
+#define CORDON_GC_SET(object, member, value)                                                       \
+    do {                                                                                           \
+        const void *cordon_value = 1 ? (value) : (object)->member;                                 \
+        __typeof__(object) cordon_object = (object);                                               \
+        cordon_gc_set(cordon_object, &cordon_object->member, cordon_value);                        \
+    } while (0)
+void *cordon_gc_new(const struct cordon_type *type);
+void cordon_gc_set(void *object, void *slot, const void *value);
+void *cordon_gc_region(void);
+
+/* Before the first object: the young spaces are the two halves of `buffer`. False if too small. */
+bool cordon_gc_use_spaces(void *buffer, size_t size);
+/* The object is old from now on, and never moves. */
+void cordon_gc_pin(const void *object);
+/* False, with nothing moved, if the survivors would not fit. */
+bool cordon_gc_collect_young(void);
+void cordon_gc_collect(void);
+/* A dangling pointer, or a write that skipped the barrier, is a finding, and gives false. */
+bool cordon_gc_validate(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

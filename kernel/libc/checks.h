@@ -1,0 +1,70 @@
+/* newlib is not instrumented, so the linker sends a program's calls of NAME to __wrap_NAME, which
+ * checks what the call will touch, and then calls __real_NAME. The build finds every wrapper and
+ * writes the linker's list. Cordon's own calls go to the real functions. */
+#pragma once
+
+#include "heap/check_access.h"
+
+/* Opens a wrapper's definition. */
+#define WRAPPER(type, name, ...) PUBLIC type __wrap_##name(__VA_ARGS__)
+
+/* A wrapper that checks first and calls afterwards. If `checks` is false, and the run goes on,
+ * the call is left out and gives `instead`. */
+#define CHECKED(type, name, parameters, arguments, checks, instead)                                \
+    PUBLIC type __wrap_##name parameters                                                           \
+    {                                                                                              \
+        const site_t site = CALLER;                                                                \
+        return (checks) ? name arguments : (instead);                                              \
+    }
+
+/* A function that takes a format `text` and arguments, and its twin that takes a `list` of them.
+ * The last parameters of the macro are those that come before `text`, each with its comma. */
+#define VARIADIC_PAIR(name, list_name, call, ...)                                                  \
+    PUBLIC int __wrap_##list_name(__VA_ARGS__ const char *text, va_list list)                      \
+    {                                                                                              \
+        return call;                                                                               \
+    }                                                                                              \
+    PUBLIC int __wrap_##name(__VA_ARGS__ const char *text, ...)                                    \
+    {                                                                                              \
+        va_list list;                                                                              \
+        va_start(list, text);                                                                      \
+        int count = call;                                                                          \
+        va_end(list);                                                                              \
+        return count;                                                                              \
+    }
+
+/* The checks that a wrapper is made of. They expect its `site`. */
+#define READS(pointer, size)        libc_reads(pointer, size, site)
+#define WRITES(pointer, size)       libc_writes(pointer, size, site)
+#define MAY_WRITE(pointer)          (!(pointer) || WRITES(pointer, sizeof *(pointer)))
+#define LENGTH(text)                libc_length(text, site)
+#define LENGTH_UP_TO(text, most)    libc_length_up_to(text, most, site)
+#define STRING(text)                (LENGTH(text), true)
+#define APART(name, to, from, size) libc_apart(name, to, size, from, size, site)
+
+/* A read does no harm, so the call may always go ahead. */
+static inline bool libc_reads(const void *pointer, size_t size, site_t site)
+{
+    (void)check_access_at(address_of(pointer), size, ACTION_READ, site);
+    return true;
+}
+
+/* Whether a write that has just been reported may happen all the same. */
+bool libc_may_go_on(const void *pointer, size_t size);
+
+static inline bool libc_writes(const void *pointer, size_t size, site_t site)
+{
+    return check_access_at(address_of(pointer), size, ACTION_WRITE, site) ||
+           libc_may_go_on(pointer, size);
+}
+
+/* strlen() and strnlen(), with the bytes that they read checked. */
+size_t libc_length(const char *text, site_t site);
+size_t libc_length_up_to(const char *text, size_t most, site_t site);
+
+/* Raises an overlapping-copy unless the two ranges are apart. Always true. */
+bool libc_apart(const char *name, const void *to, size_t to_size, const void *from,
+                size_t from_size, site_t site);
+
+/* How many of `size` bytes may be written before the first that may not. */
+size_t libc_room(const void *pointer, size_t size);

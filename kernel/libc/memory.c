@@ -1,0 +1,56 @@
+/* The mem* functions. */
+#define _GNU_SOURCE
+#include <string.h>
+#include <wchar.h>
+
+#include "kernel/libc/checks.h"
+
+/* The compiler assigns a structure to itself with memcpy, so that much overlap passes. */
+#define COPIES(name, size)                                                                         \
+    (READS(from, size) && WRITES(to, size) && (to == from || APART(name, to, from, size)))
+
+/* clang-format off */
+CHECKED(void *, memcpy, (void *to, const void *from, size_t size), (to, from, size),
+        COPIES("memcpy", size), to)
+CHECKED(void *, mempcpy, (void *to, const void *from, size_t size), (to, from, size),
+        COPIES("mempcpy", size), (char *)to + size)
+CHECKED(void *, memmove, (void *to, const void *from, size_t size), (to, from, size),
+        READS(from, size) && WRITES(to, size), to)
+CHECKED(void *, memset, (void *to, int byte, size_t size), (to, byte, size),
+        WRITES(to, size), to)
+CHECKED(int, memcmp, (const void *a, const void *b, size_t size), (a, b, size),
+        READS(a, size) && READS(b, size), 0)
+CHECKED(void *, memrchr, (const void *bytes, int byte, size_t size), (bytes, byte, size),
+        READS(bytes, size), NULL)
+CHECKED(void *, memmem, (const void *a, size_t a_size, const void *b, size_t b_size),
+        (a, a_size, b, b_size), READS(a, a_size) && READS(b, b_size), NULL)
+CHECKED(wchar_t *, wmemset, (wchar_t *to, wchar_t letter, size_t count), (to, letter, count),
+        WRITES(to, count * sizeof *to), to)
+/* clang-format on */
+
+/* These read only as far as the byte that they look for. */
+static size_t searched(const void *bytes, int byte, size_t size, site_t site, const char **found)
+{
+    (void)READS(bytes, MIN(size, 1));
+    *found = memchr(bytes, byte, size);
+    size_t count = *found ? (size_t)(*found - (const char *)bytes) + 1 : size;
+    (void)READS(bytes, count);
+    return count;
+}
+
+WRAPPER(const void *, memchr, const void *bytes, int byte, size_t size)
+{
+    const char *found;
+    (void)searched(bytes, byte, size, CALLER, &found);
+    return found;
+}
+
+WRAPPER(void *, memccpy, void *to, const void *from, int byte, size_t size)
+{
+    const site_t site = CALLER;
+    const char *found;
+    size = searched(from, byte, size, site, &found);
+    if (COPIES("memccpy", size))
+        memmove(to, from, size);
+    return found ? (char *)to + size : NULL;
+}

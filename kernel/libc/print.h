@@ -1,0 +1,13 @@
+/* printf's engine, for a program: all of C99, and `%N$`, with every pointer checked. */
+#pragma once
+
+#include "heap/block.h"
+#include "kernel/format.h"
+
+void print_checked(struct printer *printer, const char *text, va_list arguments, site_t site);
+
+/* One of a e f g, in either case. Exact, and rounded to nearest even. */
+void print_real(struct printer *printer, struct conversion *conversion, double value);
+
+/* Stores the low `size` bytes of `value`, for `%n` and for scanf. */
+void store_integer(void *pointer, size_t size, uint64_t value, site_t site);

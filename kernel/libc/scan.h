@@ -1,0 +1,14 @@
+/* scanf's engine: all of C99, with every store checked. */
+#pragma once
+
+#include <stdarg.h>
+
+#include "heap/block.h"
+
+struct scanner {
+    int (*get)(struct scanner *self); /* a byte, or -1 at the end */
+    void (*unget)(struct scanner *self, int byte);
+};
+
+/* Returns what scanf() does. */
+int scan_checked(struct scanner *scanner, const char *text, va_list arguments, site_t site);

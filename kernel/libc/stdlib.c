@@ -1,0 +1,61 @@
+/* Number parsing, and the other functions that take a pointer from the program. */
+#define _GNU_SOURCE
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "kernel/libc/checks.h"
+
+/* A parser reads the number and one byte more. If there is none, that byte follows the spaces. */
+static void check_parsed(const char *text, char *stop, char **end, site_t site)
+{
+    size_t length = stop > text ? (size_t)(stop - text) : strspn(text, " \t\n\v\f\r");
+    (void)READS(text, length + 1);
+    if (end && WRITES(end, sizeof *end))
+        *end = stop;
+}
+
+#define PARSER(type, name, parameters, real_call, end)                                             \
+    PUBLIC type __wrap_##name parameters                                                           \
+    {                                                                                              \
+        char *stop = NULL;                                                                         \
+        (void)libc_reads(text, 1, CALLER);                                                         \
+        type value = (type)real_call;                                                              \
+        check_parsed(text, stop, end, CALLER);                                                     \
+        return value;                                                                              \
+    }
+#define INTEGER(type, name)                                                                        \
+    PARSER(type, name, (const char *text, char **end, int base), name(text, &stop, base), end)
+#define REAL(type, name) PARSER(type, name, (const char *text, char **end), name(text, &stop), end)
+
+INTEGER(long, strtol)
+INTEGER(unsigned long, strtoul)
+INTEGER(long long, strtoll)
+INTEGER(unsigned long long, strtoull)
+INTEGER(intmax_t, strtoimax)
+INTEGER(uintmax_t, strtoumax)
+REAL(float, strtof)
+REAL(double, strtod)
+REAL(long double, strtold)
+PARSER(int, atoi, (const char *text), strtol(text, &stop, 10), NULL)
+PARSER(long, atol, (const char *text), strtol(text, &stop, 10), NULL)
+PARSER(long long, atoll, (const char *text), strtoll(text, &stop, 10), NULL)
+PARSER(double, atof, (const char *text), strtod(text, &stop), NULL)
+
+WRAPPER(void, qsort, void *items, size_t count, size_t size,
+        int (*compare)(const void *, const void *))
+{
+    if (libc_writes(items, count * size, CALLER))
+        qsort(items, count, size, compare);
+}
+
+/* clang-format off */
+CHECKED(char *, getenv, (const char *name), (name), STRING(name), NULL)
+CHECKED(time_t, time, (time_t *now), (now), MAY_WRITE(now), -1)
+CHECKED(time_t, mktime, (struct tm *parts), (parts), WRITES(parts, sizeof *parts), -1)
+CHECKED(struct tm *, gmtime_r, (const time_t *time, struct tm *parts), (time, parts),
+        READS(time, sizeof *time) && WRITES(parts, sizeof *parts), NULL)
+CHECKED(struct tm *, localtime_r, (const time_t *time, struct tm *parts), (time, parts),
+        READS(time, sizeof *time) && WRITES(parts, sizeof *parts), NULL)
+/* clang-format on */

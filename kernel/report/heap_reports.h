@@ -1,0 +1,26 @@
+/* Reports about a heap as a whole: what it has leaked, and why it is full. */
+#pragma once
+
+#include "hal/cortex_m/core.h"
+#include "heap/leaks.h"
+
+/* For the default heap, the globals and the other managers' pages are roots as well. */
+struct roots {
+    const struct registers *registers; /* or NULL */
+    addr_t stack;                      /* the main stack from here up; 0 for none */
+    void (*more)(struct leak_scan *scan);
+};
+
+/* Visits some of a manager's blocks, the same ones each time. */
+typedef void block_source(const void *source, block_visitor *visit, void *context);
+
+/* Reports a memory-leak for each site of the blocks, and returns how many blocks there are.
+ * With `lost` false, the report is a note. Never ends the run. */
+unsigned report_leaked(struct manager *manager, block_source *blocks, const void *source,
+                       bool lost);
+
+/* The same for what a leak scan finds, if `heap` is a guarded one. `all` adds the reachable. */
+unsigned report_leaks(struct manager *heap, const struct roots *roots, bool all);
+
+/* The note on a failed allocation. */
+void report_full(struct manager *manager, bytes_t request, site_t site);

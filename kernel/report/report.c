@@ -1,0 +1,151 @@
+#include "kernel/report/report.h"
+
+#include "hal/layout.h"
+#include "kernel/report/codes.h"
+
+void report_begin(void)
+{
+    if (console.mid_line)
+        report("\n");
+}
+
+void report_end(bool has_sites)
+{
+    if (has_sites && !console.framed && layout_image_id().end != layout_image_id().start) {
+        report("  image      ");
+        console_print_image_id(CHANNEL_REPORT);
+        report("\n");
+    }
+    console_print(CHANNEL_CONTROL, console.reports_are_output ? "end output\n" : "end\n");
+}
+
+void report_what(struct printer *printer, const struct finding *finding)
+{
+    bytes_t size = finding->size;
+    addr_t address = finding->address;
+    if (finding->kind == FINDING_LEAK)
+        format(printer, "%u byte%s in %u block%s that nothing reaches", size, plural(size),
+               finding->count, plural(finding->count));
+    else if (finding->kind == FINDING_BAD_INDEX)
+        format(printer, "index %d is outside %s", (int)address, finding->detail);
+    else if (finding->kind == FINDING_OVERLAP)
+        format(printer, "%s of %u byte%s from 0x%08x to 0x%08x", finding->detail, size,
+               plural(size), finding->culprit, address);
+    else if (finding->action == ACTION_OTHER)
+        format(printer, address ? "%s at 0x%08x" : "%s", finding->detail, address);
+    else if (finding->action == ACTION_FREE)
+        format(printer, "free of 0x%08x", address);
+    else
+        format(printer, "%s of %u byte%s at 0x%08x",
+               finding->action == ACTION_READ ? "read" : "write", size, plural(size), address);
+}
+
+/* "an 8", "an 11", "an 18000", but "a 180". */
+static const char *article(unsigned number)
+{
+    while (number >= 1000)
+        number /= 1000;
+    bool is_vowel =
+        number == 8 || number == 11 || number == 18 || number - 80 < 10 || number - 800 < 100;
+    return is_vowel ? "an" : "a";
+}
+
+static void describe_offset(struct printer *printer, const struct finding *finding)
+{
+    const struct block *block = &finding->block;
+    bytes_t distance = finding->culprit - block->start;
+    const char *relation = "into";
+    if (finding->culprit < block->start) {
+        distance = -distance;
+        relation = "before";
+    } else if (distance >= block->size && (distance || finding->action != ACTION_FREE)) {
+        distance -= block->size;
+        relation = "after";
+    }
+    format(printer, "%u byte%s %s %s %u-byte ", distance, plural(distance), relation,
+           article(block->size), block->size);
+}
+
+void report_where(struct printer *printer, const struct finding *finding)
+{
+    static const char *const states[] = {"in use", "in quarantine", "reusable", "damaged"};
+    static const char *const places[] = {
+        [OBJECT_LOCAL] = "on the stack",
+        [OBJECT_GLOBAL] = "among the globals",
+        [OBJECT_STACK] = "on the stack",
+        [OBJECT_CONSTANT] = "outside RAM: a literal, a constant or a wild pointer",
+        [OBJECT_RESERVED] = "in Cordon's own memory",
+    };
+    enum object_kind object = finding->object;
+    if (finding->kind == FINDING_LEAK)
+        return;
+    if (finding->block.start)
+        describe_offset(printer, finding);
+    if (object == OBJECT_BLOCK)
+        format(printer, "block that is %s", states[finding->block.state]);
+    else if (finding->block.start && finding->name)
+        format(printer, "%s, `%.*s`", object == OBJECT_LOCAL ? "local" : "global",
+               (int)finding->name_length, finding->name);
+    else if (finding->block.start)
+        format(printer, "array of variable length");
+    else if (object != OBJECT_NONE)
+        format(printer, "%s", places[object]);
+    else if (finding->manager)
+        format(printer, "in no block of the heap");
+}
+
+static void visit_role(const char *role, site_t site, const site_t *callers, unsigned depth,
+                       site_visitor *visit)
+{
+    if (site % 2 ? !range_holds(layout_code(), site) : site - 1 >= 1U << 24)
+        return; /* none, or overwritten */
+    visit(role, 0, site);
+    for (unsigned i = 0; i < depth && callers[i]; i++)
+        visit(role, i + 1, callers[i]);
+}
+
+void report_block_sites(const struct block *block, site_visitor *visit)
+{
+    visit_role("freed", block->freed, block->callers + block->depth, block->depth, visit);
+    visit_role("allocated", block->allocated, block->callers, block->depth, visit);
+}
+
+void report_each_site(const struct finding *finding, const struct backtrace *backtrace,
+                      site_visitor *visit)
+{
+    const char *role = finding->kind == FINDING_HEAP_CORRUPTION ? "noticed" : "access";
+    for (unsigned i = 0; i < backtrace->count; i++)
+        visit(role, i, backtrace->frames[i]);
+    report_block_sites(&finding->block, visit);
+    visit_role("next", finding->next_allocated, NULL, 0, visit);
+}
+
+void report_site(const char *role, unsigned index, site_t site)
+{
+    if (site % 2)
+        report("  %-10s 0x%08x\n", index ? "" : role, site_address(site));
+    else
+        report("  %-10s command %u\n", role, site / 2);
+}
+
+void report_backtrace(const char *role, const struct backtrace *backtrace)
+{
+    for (unsigned i = 0; i < backtrace->count; i++)
+        report_site(role, i, backtrace->frames[i]);
+}
+
+void report_as_text(const struct finding *finding, const struct backtrace *backtrace)
+{
+    const struct code *code = &codes[finding->kind];
+    struct printer *printer = PRINTER_TO(CHANNEL_REPORT);
+    report_begin();
+    report("error[E%u] %s: ", code->number, code->name);
+    report_what(printer, finding);
+    if (finding->kind != FINDING_LEAK && (finding->object || finding->manager))
+        report("\n  ");
+    report_where(printer, finding);
+    report("\n");
+    report_each_site(finding, backtrace, report_site);
+    report("  hint: %s; `explain E%u` says more\n", code->hint, code->number);
+    report_end(finding->site % 2 || finding->block.allocated % 2);
+}

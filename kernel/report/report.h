@@ -1,0 +1,39 @@
+/* Turns a finding into words. Allocates nothing, and reads nothing that a program can damage
+ * except the sites themselves. */
+#pragma once
+
+#include "heap/finding.h"
+#include "kernel/backtrace.h"
+#include "kernel/console.h"
+
+#define report(...) console_print(CHANNEL_REPORT, __VA_ARGS__)
+
+/* Every report stands between these two. The second names the image on a plain terminal. */
+void report_begin(void);
+void report_end(bool has_sites);
+
+void report_as_text(const struct finding *finding, const struct backtrace *backtrace);
+
+/* On a board only. Sent before the text. */
+void report_as_json(const struct finding *finding, const struct backtrace *backtrace) WEAK;
+
+/* The two sentences of a report, without their line ends. The second may be empty. */
+void report_what(struct printer *printer, const struct finding *finding);
+void report_where(struct printer *printer, const struct finding *finding);
+
+/* `index` counts the frames of one role, innermost first. */
+typedef void site_visitor(const char *role, unsigned index, site_t site);
+
+void report_each_site(const struct finding *finding, const struct backtrace *backtrace,
+                      site_visitor *visit);
+void report_block_sites(const struct block *block, site_visitor *visit);
+
+/* A site_visitor that prints one line. */
+void report_site(const char *role, unsigned index, site_t site);
+void report_backtrace(const char *role, const struct backtrace *backtrace);
+
+/* An address inside the instruction that `site` stands for. */
+static inline addr_t site_address(site_t site)
+{
+    return site - 3;
+}

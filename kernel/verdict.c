@@ -1,0 +1,113 @@
+#include "kernel/verdict.h"
+
+#include <string.h>
+
+#include "hal/fatal.h"
+#include "hal/irq.h"
+#include "heap/shadow.h"
+#include "kernel/report/report.h"
+#include "kernel/runtime.h"
+#include "kernel/settings.h"
+
+struct verdict verdict;
+
+static struct {
+    addr_t start;
+    bytes_t size;
+    uint8_t bytes[32];
+} undo;
+
+bool verdict_will_undo(addr_t end)
+{
+    return undo.size && undo.start + undo.size == end;
+}
+
+void verdict_undo_write(void)
+{
+    irq_state state = irq_lock();
+    for (bytes_t i = 0; i < undo.size; i++) /* what has become usable since is the program's */
+        if (shadow_first_bad(undo.start + i, undo.start + i + 1) == undo.start + i)
+            *(uint8_t *)pointer_to(undo.start + i) = undo.bytes[i];
+    undo.size = 0;
+    irq_unlock(state);
+}
+
+static void prepare_undo(const struct finding *finding)
+{
+    verdict_undo_write();
+    bytes_t size = finding->address + finding->size - finding->culprit;
+    if (size > sizeof undo.bytes || size > layout_ram().end - finding->culprit)
+        return;
+    undo.start = finding->culprit;
+    undo.size = size;
+    memcpy(undo.bytes, pointer_to(undo.start), size);
+}
+
+/* Damage is the same damage wherever it is noticed. */
+static bool is_repeat(const struct finding *finding)
+{
+    bool is_damage = finding->kind == FINDING_HEAP_CORRUPTION;
+    unsigned key = (is_damage ? finding->culprit : finding->site) ^ (unsigned)finding->kind << 28;
+    for (unsigned i = 0; i < MIN(verdict.recent_count, COUNT(verdict.recent)); i++)
+        if (verdict.recent[i] == key)
+            return true;
+    verdict.recent[verdict.recent_count++ % COUNT(verdict.recent)] = key;
+    return false;
+}
+
+void verdict_add(struct finding *finding, const struct backtrace *backtrace)
+{
+    irq_state state = irq_lock();
+    verdict.reporting = true;
+    verdict.findings++;
+    finding_locate(finding);
+    if (report_as_json && console.framed && !console.reports_are_output)
+        report_as_json(finding, backtrace);
+    report_as_text(finding, backtrace);
+    verdict.reporting = false;
+    irq_unlock(state);
+}
+
+void finding_raise(struct finding *finding)
+{
+    if (!runtime_is_checking() || verdict.reporting)
+        return;
+    bool typed = finding->site % 2 == 0; /* at the monitor, where a finding ends nothing */
+    bool fatal = finding->kind == FINDING_NULL || finding->kind == FINDING_STACK_OVERFLOW;
+    if (fatal && core_stack_pointer() - layout_stack().start < 2 * NULL_PAGE &&
+        finding->kind == FINDING_STACK_OVERFLOW)
+        __builtin_trap(); /* there is no stack left for a report; a trap gets a new one */
+    bool goes_on = typed || (SETTING(keep_going) && !fatal);
+    if (goes_on && !typed) {
+        if (finding->action == ACTION_WRITE)
+            prepare_undo(finding);
+        if (is_repeat(finding))
+            return;
+    }
+    if (!goes_on)
+        (void)irq_lock();
+    struct backtrace backtrace;
+    backtrace_of_call(&backtrace, finding->site);
+    verdict_add(finding, &backtrace);
+    if (!goes_on)
+        verdict_end(STATUS_FINDING);
+}
+
+_Noreturn void verdict_end(int status)
+{
+    if (verdict.findings)
+        status = STATUS_FINDING;
+    verdict.reporting = true;
+    if (verdict.on_end)
+        verdict.on_end(status);
+    fatal_stop(status);
+}
+
+_Noreturn void verdict_refuse(const char *why)
+{
+    verdict.reporting = true;
+    report_begin();
+    report("cordon: %s\n", why);
+    report_end(false);
+    verdict_end(STATUS_FAILED);
+}

@@ -1,0 +1,35 @@
+/* What a finding does to a run: it is reported, and ends the run unless that was told to go on. */
+#pragma once
+
+#include "heap/finding.h"
+#include "kernel/backtrace.h"
+
+enum {
+    STATUS_FINDING = 99,
+    STATUS_FUSE = 124,
+    STATUS_FAILED = 125,
+};
+
+struct verdict {
+    unsigned findings;
+    bool reporting;
+    site_t command;             /* of the monitor: what a trap outside the program is put down to */
+    void (*on_end)(int status); /* if it is NULL or returns, the machine stops */
+    /* The latest findings, so that one in a loop is reported once. */
+    unsigned recent[8], recent_count;
+};
+extern struct verdict verdict;
+
+/* Reports and counts a finding, and returns. */
+void verdict_add(struct finding *finding, const struct backtrace *backtrace);
+
+/* Ends the run with `status`, or with STATUS_FINDING if there was one. */
+_Noreturn void verdict_end(int status);
+
+/* Ends the run with STATUS_FAILED, because Cordon cannot do its job. */
+_Noreturn void verdict_refuse(const char *why);
+
+/* When a run goes on after a bad write, the write happens. A short one is undone, before the heap
+ * is next used; the first function tells whether the write that ends at `end` is such a one. */
+bool verdict_will_undo(addr_t end);
+void verdict_undo_write(void);
