@@ -1,0 +1,102 @@
+/* An image that boots into the monitor. A program, if one is linked, waits for `run`. */
+#include <string.h>
+
+#include "hal/cortex_m/core.h"
+#include "hal/cortex_m/countdown.h"
+#include "hal/irq.h"
+#include "hal/layout.h"
+#include "heap/textbook/textbook.h"
+#include "kernel/board/board.h"
+#include "kernel/runtime.h"
+#include "kernel/verdict.h"
+#include "monitor/monitor.h"
+
+#pragma weak cordon_run_program
+
+enum {
+    MOST_ARGUMENTS = 16
+};
+
+static bool program_is_running;
+
+static _Noreturn void serve(void)
+{
+    runtime_forget_stack();
+    verdict.reporting = console.reports_are_output = false;
+    monitor_note_findings();
+    monitor_prompt();
+    for (;;)
+        monitor_feed(console_read(monitor.source, INPUT_KEYS));
+}
+
+/* A program's end, and a fault in a command, lead back to the prompt. */
+static void on_end(int status)
+{
+    if (!verdict.command && !program_is_running) {
+        system_announce_end(status);
+        return;
+    }
+    countdown_stop();
+    if (program_is_running) {
+        say("%sthe program ended with status %d\n", console.mid_line ? "\n" : "", status);
+        monitor.program_status = status;
+    }
+    program_is_running = false;
+    core_start_over(serve);
+}
+
+void monitor_reset_system(void)
+{
+    layout_load_globals();
+    system_reset();
+    monitor_forget();
+}
+
+/* A program gets an empty heap, with the settings that were made for it. */
+static void reset_keeping_settings(void)
+{
+    const struct manager_ops *ops = default_manager->ops;
+    bytes_t budget = ops->bounds(default_manager).budget;
+    struct textbook_settings settings;
+    if (ops->configure)
+        settings = ((struct textbook *)default_manager)->settings;
+    monitor_reset_system();
+    if (ops->set_budget)
+        ops->set_budget(default_manager, budget);
+    if (ops->configure)
+        ((struct textbook *)default_manager)->settings = settings;
+}
+
+void monitor_run_program(struct call *call)
+{
+    char line[LONGEST_LINE + 1], *argv[MOST_ARGUMENTS + 2] = {"program"};
+    int argc = 1;
+    memcpy(line, call->words.at, strlen(call->words.at) + 1);
+    for (char *rest = line, *word; (word = strsep(&rest, " ")) && argc <= MOST_ARGUMENTS + 1;)
+        if (*word)
+            argv[argc++] = word;
+    if (!cordon_run_program)
+        (void)words_fail(&call->words, "there is no program; start with `cordon monitor FILE.c`",
+                         "");
+    else if (argc > MOST_ARGUMENTS + 1)
+        (void)words_fail(&call->words, "`run` takes at most 16 arguments", "");
+    else if (irq_active())
+        (void)words_fail(&call->words, "the program stopped inside an interrupt; restart", "");
+    if (call->words.problem)
+        return;
+    reset_keeping_settings();
+    verdict.command = SITE_NONE;
+    verdict.recent_count = 0;
+    program_is_running = true;
+    cordon_run_program(argc, argv);
+}
+
+_Noreturn void cordon_boot(void)
+{
+    verdict.on_end = system_announce_end;
+    monitor.source = system_wait_for_byte;
+    monitor_reset_system();
+    verdict.on_end = on_end;
+    monitor_greet();
+    serve();
+}
