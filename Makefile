@@ -1,0 +1,106 @@
+# The README describes the targets. linker/library.mk does the compiling.
+
+BOARD ?= mps2-an385
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/^.define CORDON_VERSION "\(.*\)"/\1/p' kernel/include/cordon.h)
+
+# Debian's modules belong to Debian's Python, whichever one comes first on the PATH.
+PYTHON := /usr/bin/python3
+CORDON := build/bin/cordon
+LIBRARY = $(MAKE) -s --no-print-directory -j$(shell nproc) -f linker/library.mk
+
+TO_RUN := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm python3
+TO_FLASH := openocd python3-serial
+TO_TEST := python3-pytest python3-pytest-xdist gcc libc6-dev cmake git duktape-dev libstb-dev \
+    uthash-dev $(TO_FLASH)
+TO_LINT := clang-format clang-tidy flake8 black mypy
+TO_FUZZ := clang libclang-rt-dev
+
+# With other goals, `setup` installs only what those need.
+GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),test lint)
+PACKAGES := $(sort $(TO_RUN) $(if $(filter flash install,$(GOALS)),$(TO_FLASH)) \
+    $(if $(filter test bench soak,$(GOALS)),$(TO_TEST)) $(if $(filter lint,$(GOALS)),$(TO_LINT)) \
+    $(if $(filter fuzz,$(GOALS)),$(TO_FUZZ)))
+
+# $(call need,COMMAND,WHAT) stops with one line unless the command succeeds.
+need = $1 >/dev/null 2>&1 || { echo "$2 is missing: run \`make setup $(GOALS)\`" >&2; exit 125; }
+
+.NOTPARALLEL:
+.PHONY: all setup compiler board run flash test lint format bench soak fuzz install dist clean
+
+all: compiler
+	@$(LIBRARY) all
+
+setup:
+	@missing=$$(for package in $(PACKAGES); do \
+	    dpkg-query -W -f '$${db:Status-Status}\n' $$package 2>/dev/null | grep -qx installed || \
+	    echo $$package; done | xargs); \
+	[ -n "$$missing" ] || exit 0; \
+	command -v apt-get >/dev/null || { echo "install these first: $$missing" >&2; exit 125; }; \
+	echo "Installing $$missing" >&2; \
+	[ "$$(id -u)" = 0 ] || sudo=sudo; \
+	$$sudo apt-get update -qq </dev/null >&2; \
+	$$sudo env DEBIAN_FRONTEND=noninteractive \
+	    apt-get install -y -qq --no-install-recommends $$missing </dev/null >&2
+
+compiler:
+	@$(call need,command -v arm-none-eabi-gcc,arm-none-eabi-gcc)
+	@$(call need,test -f "$$(arm-none-eabi-gcc -print-file-name=nano.specs)",newlib)
+
+board: compiler
+	@test -f 'hal/boards/$(BOARD).c' || { echo "unknown board '$(BOARD)'; there are" \
+	    $(basename $(notdir $(wildcard hal/boards/*.c))) >&2; exit 125; }
+	@$(LIBRARY) $(BOARD)
+
+# APP is one file, whose name may hold spaces, or several.
+APP_FILES = $(if $(APP),$(if $(shell test -f '$(APP)' && echo one),'$(APP)',$(APP)))
+
+run: board
+	@$(CORDON) monitor --board $(BOARD) $(if $(APP),--run $(APP_FILES))
+
+flash: board
+	@$(CORDON) flash --board $(BOARD) $(APP_FILES)
+
+test: all
+	@$(call need,$(PYTHON) -c 'import pytest; import xdist',pytest)
+	@$(PYTHON) -m pytest -q -n auto -c tests/pytest.ini tests $(TESTS)
+
+C_FILES = $(shell find hal heap kernel monitor tests -name '*.[ch]')
+PYTHON_FILES = monitor/host tests
+
+lint: compiler
+	@$(foreach tool,$(TO_LINT),$(call need,test -x /usr/bin/$(tool),$(tool));)
+	/usr/bin/clang-format --dry-run --Werror $(C_FILES)
+	tests/tidy.sh
+	/usr/bin/black -q --check --diff -l 100 $(PYTHON_FILES)
+	/usr/bin/flake8 --max-line-length 100 --extend-ignore E203 $(PYTHON_FILES)
+	/usr/bin/mypy --strict --cache-dir build/mypy monitor/host
+
+format:
+	/usr/bin/clang-format -i $(C_FILES)
+	/usr/bin/black -q -l 100 $(PYTHON_FILES)
+
+bench: all
+	@$(PYTHON) tests/bench/bench.py $(ROWS)
+
+soak: all
+	@$(CORDON) run -O2 --max-steps 0 --timeout 0 tests/programs/soak.c -- 100000000
+
+fuzz:
+	@$(call need,command -v clang,clang)
+	@$(PYTHON) tests/fuzz/fuzz.py $(SECONDS)
+
+install: all
+	@$(PYTHON) -m compileall -q build/lib/cordon/python
+	mkdir -p '$(DESTDIR)$(PREFIX)'
+	rm -rf '$(DESTDIR)$(PREFIX)/lib/cordon'
+	cp -R --preserve=timestamps build/bin build/lib build/include '$(DESTDIR)$(PREFIX)'
+
+dist:
+	@mkdir -p build
+	tar --create --gzip --file build/cordon-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
+	    --exclude=__pycache__ --transform 's,^,cordon-$(VERSION)/,' \
+	    hal heap kernel monitor linker tests docs Makefile README.md CHANGELOG.md .clang-format .clang-tidy
+
+clean:
+	rm -rf build

@@ -1,0 +1,147 @@
+# Builds everything that `cordon` needs into build/, laid out as it is installed.
+# The Makefile runs this, in parallel, once the tools are known to be there.
+
+BUILD := build
+LIB := $(BUILD)/lib/cordon
+TOOLS := arm-none-eabi-
+
+WARNINGS := -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+CFLAGS := -std=gnu11 -g -I. $(WARNINGS) -MMD -MP -ffile-prefix-map=$(CURDIR)=cordon \
+    -specs=nano.specs -fvisibility=hidden -funwind-tables -fno-strict-aliasing \
+    -fno-delete-null-pointer-checks -ffunction-sections -fdata-sections
+
+# ---- Sources
+
+HEAPS := fast implicit explicit segregated arena
+BOARD_ONLY := hal/uart.c $(addprefix hal/cortex_m/,startup.c mpu.c countdown.c) \
+    $(filter-out %/clock.c,$(wildcard kernel/board/*.c)) kernel/report/json.c
+APART := $(BOARD_ONLY) $(HEAPS:%=kernel/heaps/%.c) kernel/firmware.c kernel/access_hooks.c \
+    kernel/board/clock.c monitor/boot.c $(wildcard hal/boards/*.c kernel/replay/*.c)
+COMMON := $(filter-out $(APART),$(sort $(wildcard $(foreach layer,hal heap kernel monitor,\
+    $(layer)/*.c $(layer)/*/*.c))))
+
+# ---- Three builds serve every core. These are the compiler's multilib folders for each.
+
+FAMILIES := v6-m v7-m v7e-m-hard
+FLAGS_v6-m := -mcpu=cortex-m0 -Os
+FLAGS_v7-m := -mcpu=cortex-m3 -O2
+FLAGS_v7e-m-hard := -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16 -O2
+MULTILIBS := $(shell $(TOOLS)gcc -print-multi-lib | cut -d';' -f1 | grep -E '^thumb/v[0-9e.]+-m')
+family_of = $(if $(findstring v6-m,$1)$(findstring .base,$1),v6-m,$(if \
+    $(findstring hard,$1),v7e-m-hard,v7-m))
+
+objects = $(patsubst %.c,$(BUILD)/objects/$1/%.o,$2)
+
+define compile
+$(BUILD)/objects/$1/%.o: %.c linker/library.mk
+	@mkdir -p $$(@D)
+	$(TOOLS)gcc $$(CFLAGS) $2 -c $$< -o $$@
+endef
+
+# A library's private symbols get a prefix, so that none collides with a program's; and its calls
+# of libc go past the wrappers, to the real functions.
+define renames
+$(BUILD)/objects/$1/renames: $2 $(BUILD)/wrapped
+	{ $(TOOLS)readelf -sW $2 | awk '$$$$6 == "HIDDEN" && $$$$7 != "UND" {print $$$$8, "__cordon_" $$$$8}'; \
+	  awk '{print $$$$1, "__real_" $$$$1}' $(BUILD)/wrapped; } | sort -u > $$@
+endef
+
+# $1 the target's name, $2 its folder, $3 the archive's suffix, $4 its objects, $5 a last step
+define archive
+ARCHIVES_$1 += $2/libcordon$3.a
+$2/libcordon$3.a: $4 $(BUILD)/objects/$1/renames
+	@mkdir -p $$(@D); rm -f $$@
+	$(TOOLS)ar qcD $$@ $4
+	$(TOOLS)objcopy -D --redefine-syms=$(BUILD)/objects/$1/renames $$@
+	$5
+endef
+
+heap_archives = $(foreach heap,$(HEAPS),$(eval \
+    $(call archive,$1,$2,-$(heap),$(call objects,$3,kernel/heaps/$(heap).c))))
+
+define family
+$(call compile,$1,$(FLAGS_$1))
+$(call renames,$1,$(call objects,$1,$(COMMON) kernel/firmware.c))
+$(call archive,$1,$(LIB)/cores/$1,,$(call objects,$1,$(COMMON) kernel/firmware.c kernel/access_hooks.c))
+endef
+
+$(foreach name,$(FAMILIES),$(eval $(call family,$(name)))\
+    $(call heap_archives,$(name),$(LIB)/cores/$(name),$(name)))
+
+$(MULTILIBS:%=$(LIB)/%): $(LIB)/%:
+	@mkdir -p $(@D)
+	ln -sfn ../../cores/$(call family_of,$*) $@
+
+# ---- Boards. Each one's C file opens with its facts, as ` * name: value`.
+
+BOARDS := $(basename $(notdir $(wildcard hal/boards/*.c)))
+fact = $(shell sed -n 's/^ \* $2: //p' hal/boards/$1.c)
+ram_bits = $(shell sed -n 's/.*RAM.*LENGTH = *//p' linker/boards/$1.ld | numfmt --from=iec | \
+    awk '{ while (2 ^ bits < $$1) bits++; print bits }')
+
+# nano's versions of these work a byte at a time.
+BORROWED := memset|memmove|memcmp|memchr|strlen|strnlen|strchr
+borrow = cd $(BUILD)/objects/$1 && libc=$$$$($(TOOLS)gcc $(CPU_$1) -print-file-name=libc.a) && \
+    members=$$$$($(TOOLS)ar t $$$$libc | grep -E -- '-($(BORROWED))(-stub)?\.o$$$$') && \
+    $(TOOLS)ar x $$$$libc $$$$members && $(TOOLS)ar qsD $(CURDIR)/$$@ $$$$members
+
+define board_facts
+CPU_$1 := $(call fact,$1,cpu)
+FAMILY_$1 := $$(call family_of,$$(shell $(TOOLS)gcc $$(CPU_$1) -print-multi-directory))
+TIME_$1 := $(filter time,$(call fact,$1,capabilities))
+OWN_$1 := $$(call objects,$$(FAMILY_$1),$(COMMON)) $$(call objects,$1,$(BOARD_ONLY) \
+    hal/boards/$1.c kernel/access_hooks.c $$(if $$(TIME_$1),kernel/board/clock.c))
+MONITOR_$1 := $(call objects,$1,monitor/boot.c)
+REPLAY_$1 := $$(if $$(TIME_$1),$(call objects,$1,$(wildcard kernel/replay/*.c)))
+endef
+
+define board
+$(call compile,$1,$(CPU_$1) $(filter -O%,$(FLAGS_$(FAMILY_$1))) \
+    -DCORDON_RAM_BITS=$(call ram_bits,$1) $(if $(TIME_$1),-DCORDON_HAS_TIME))
+$(call renames,$1,$(OWN_$1) $(MONITOR_$1) $(REPLAY_$1))
+$(call archive,$1,$(LIB)/boards/$1,,$(OWN_$1),$(call borrow,$1))
+$(call archive,$1,$(LIB)/boards/$1,-monitor,$(MONITOR_$1))
+$(if $(TIME_$1),$(call archive,$1,$(LIB)/boards/$1,-replay,$(REPLAY_$1)))
+$(LIB)/boards/$1/facts: hal/boards/$1.c linker/boards/$1.ld
+	@mkdir -p $$(@D)
+	cp linker/boards/$1.ld $$(@D)/memory.ld
+	sed -n '1,/\*\//s/^ \* \([a-z-]*: \)/\1/p' $$< > $$@
+endef
+
+$(foreach name,$(BOARDS),$(eval $(call board_facts,$(name)))$(eval $(call board,$(name)))\
+    $(call heap_archives,$(name),$(LIB)/boards/$(name),$(FAMILY_$(name))))
+
+# ---- Flags, headers, scripts and the command
+
+$(BUILD)/wrapped: $(call objects,v7-m,$(wildcard kernel/libc/*.c))
+	$(TOOLS)nm $^ | sed -n 's/.* T __wrap_//p' | sort > $@
+
+$(LIB)/cordon.specs: linker/cordon.specs $(BUILD)/wrapped
+	@mkdir -p $(@D)
+	sed "s/@WRAPS@/$$(sed 's/^/--wrap=/' $(BUILD)/wrapped | xargs)/" $< > $@
+
+define copy
+COPIES += $(addprefix $2/,$(notdir $1))
+$(addprefix $2/,$(notdir $1)): $2/%: $(dir $(firstword $1))%
+	@mkdir -p $$(@D)
+	cp $$< $$@
+endef
+
+$(eval $(call copy,$(wildcard linker/*.ld) linker/settings.c,$(LIB)))
+$(eval $(call copy,$(wildcard kernel/include/*.h),$(LIB)/include))
+$(eval $(call copy,kernel/include/cordon.h,$(BUILD)/include))
+$(eval $(call copy,$(wildcard kernel/replay/include/*.h),$(LIB)/malloc-lab))
+$(eval $(call copy,$(wildcard kernel/replay/traces/*.rep),$(LIB)/traces))
+$(eval $(call copy,$(wildcard monitor/host/cordon/*.py),$(LIB)/python/cordon))
+$(eval $(call copy,linker/CordonConfig.cmake,$(BUILD)/lib/cmake/Cordon))
+
+$(BUILD)/bin/cordon: monitor/host/launcher.py
+	install -D $< $@
+
+.PHONY: all command $(BOARDS)
+command: $(COPIES) $(BUILD)/bin/cordon $(LIB)/cordon.specs
+$(foreach name,$(BOARDS),$(eval $(name): command $(ARCHIVES_$(name)) $(LIB)/boards/$(name)/facts))
+all: $(BOARDS) $(foreach name,$(FAMILIES),$(ARCHIVES_$(name))) | $(MULTILIBS:%=$(LIB)/%)
+
+.DELETE_ON_ERROR:
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,165 @@
+"""The command line."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Callable
+
+from . import FAILED, VERSION, Failure, options, running
+from .options import Parser
+
+Command = Callable[[argparse.Namespace], int]
+
+EPILOGUE = """\
+-I, -D, -U, -O, -l, -L, -f, -W and -std go to the compiler; the default is -O0. Sizes take K and M.
+Exit status: the program's own, 99 for a finding, 124 for a blown fuse or a timeout, and 125
+when Cordon could not do the job."""
+
+
+def add_session_options(parser: Parser) -> None:
+    options.add_board_option(parser)
+    options.add_image_options(parser)
+    options.add_limit_options(parser)
+    parser.add_argument("--port", metavar="DEV", help="a real board's serial port")
+    parser.add_argument("--json", metavar="FILE", help="write the findings and heap totals")
+    parser.add_argument("--gdb", action="store_true", help="wait for a debugger; stop at a finding")
+
+
+def run(parser: Parser) -> Command:
+    """build a program and run it under the guards; its arguments follow `--`"""
+    parser.add_argument("files", nargs="+", metavar="FILE.c")
+    add_session_options(parser)
+    parser.add_argument("--record", metavar="X.rep", help="write its allocations as a trace")
+    return running.relay
+
+
+def monitor(parser: Parser) -> Command:
+    """talk to the monitor; piped input is a script"""
+    parser.add_argument("files", nargs="*", metavar="FILE.c", help="a program, for `run`")
+    add_session_options(parser)
+    parser.add_argument("--run", action="store_true", help="type `run` first")
+    parser.add_argument("--elf", metavar="X.elf", help="an image that is already built")
+    return running.relay
+
+
+def add_build_options(parser: Parser, needs_output: bool) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE.c", help="with none: the monitor")
+    parser.add_argument("-o", dest="output", metavar="X.elf", required=needs_output)
+    parser.add_argument("--monitor", action="store_true", help="boot to the monitor, not to main")
+    options.add_board_option(parser)
+    options.add_image_options(parser)
+
+
+def build(parser: Parser) -> Command:
+    """write X.elf, X.hex and X.bin, which start at reset and need no host"""
+    add_build_options(parser, needs_output=True)
+    return running.build_files
+
+
+def flash(parser: Parser) -> Command:
+    """build such an image, and write it to a board with OpenOCD"""
+    add_build_options(parser, needs_output=False)
+    return running.flash
+
+
+def lines(parser: Parser) -> Command:
+    """give source lines to a log that a terminal program saved"""
+    parser.add_argument("elf", metavar="X.elf")
+    parser.add_argument("log", nargs="?", metavar="LOG", help="default: standard input")
+    return running.give_lines
+
+
+def explain(parser: Parser) -> Command:
+    """say what a finding means"""
+    parser.add_argument("code", nargs="?", default="", metavar="CODE", help="such as E3060")
+    defaults = Parser()
+    add_session_options(defaults)
+    parser.set_defaults(files=[], **vars(defaults.parse_args([])))
+    return running.explain
+
+
+def test(parser: Parser) -> Command:
+    """run a folder of programs against the results that they declare"""
+    from . import suite
+
+    parser.add_argument("folder", metavar="DIR")
+    options.add_board_option(parser)
+    options.add_image_options(parser)
+    options.add_limit_options(parser)
+    parser.add_argument("--junit", metavar="FILE", help="write JUnit XML")
+    parser.add_argument(
+        "--jobs", type=options.amount(1, 256), metavar="N", help="default: all cores"
+    )
+    return suite.run_folder
+
+
+def replay(parser: Parser) -> Command:
+    """replay allocation traces, and score an allocator"""
+    from . import scoring
+
+    add = parser.add_argument
+    add("traces", nargs="*", metavar="TRACE.rep", help="default: Cordon's own")
+    add("--heap", action="append", metavar="A,B...", help="managers; default: segregated")
+    add("--mm", metavar="mm.c", help="grade a student's allocator")
+    options.add_board_option(parser, scoring.BOARD)
+    options.add_heap_options(parser)
+    add("--trace", action="store_true", help="print each request and its address")
+    add("--check", action="store_true", help="run the heap checker after each request")
+    add("--weight", type=float, default=0.5, metavar="W", help="of utilisation; default 0.5")
+    add(
+        "--timeout", type=options.seconds, default=100.0, metavar="SECONDS", help="without progress"
+    )
+    add("--svg", metavar="FILE", help="draw live bytes against the heap's size")
+    add("--json", metavar="FILE", help="write the results")
+    return scoring.score
+
+
+COMMANDS = {c.__name__: c for c in (run, monitor, test, replay, build, flash, lines, explain)}
+
+
+def overview() -> str:
+    rows = "".join(f"  {name:<9}{command.__doc__}\n" for name, command in COMMANDS.items())
+    return (
+        "usage: cordon COMMAND [OPTION...]\n\n"
+        "Catches memory bugs in C programs on a Cortex-M, in QEMU or on a board.\n\n"
+        f"{rows}\nFor example: cordon run list.c --board microbit\n"
+        f"`cordon COMMAND --help` lists its options.\n\n{EPILOGUE}"
+    )
+
+
+def dispatch(words: list[str]) -> int:
+    if words[:1] in (["--version"], ["--help"], ["-h"], ["help"]):
+        print(f"cordon {VERSION}" if words[0] == "--version" else overview())
+        return 0
+    if not words:
+        print(overview(), file=sys.stderr)
+        return FAILED
+    if words[0] not in COMMANDS:
+        raise Failure(f"unknown command `{words[0]}`; see `cordon --help`")
+    define = COMMANDS[words[0]]
+    parser = Parser(f"cordon {words[0]}", None, define.__doc__, EPILOGUE, allow_abbrev=False)
+    command = define(parser)
+    own, flags, arguments = options.split(words[1:])
+    chosen = parser.parse_intermixed_args(own)
+    chosen.command, chosen.flags, chosen.arguments = words[0], flags, arguments
+    return command(chosen)
+
+
+def main(words: list[str]) -> int:
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):  # so that clean-up runs
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:  # a closed stream becomes an empty one
+        pass
+    os.close(spare)
+    try:
+        return dispatch(words)
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        print(f"cordon: {error.filename or 'error'}: {error.strerror}", file=sys.stderr)
+    except Failure as failure:
+        print(f"cordon: {failure}", file=sys.stderr)
+    return FAILED

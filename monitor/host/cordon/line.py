@@ -1,0 +1,70 @@
+"""The serial line to a target, and the channels on it. docs/protocol.md has the bytes."""
+
+import os
+import re
+from collections.abc import Iterator
+
+ESCAPE, OUT, ERR, REPORT, JSON, RECORD, CONTROL = range(0xF8, 0xFF)
+PLAIN = 0
+PACKET, ATTACH = 0xFD, 0xFE
+
+
+class Line:
+    """What QEMU and a serial port have in common."""
+
+    reader: int
+    writer: int
+    packet_size: int
+    speaks_first: bool  # it has just been started, so what is sent before that could be lost
+
+    def read(self) -> bytes:
+        """Empty if the line is gone."""
+        try:
+            return os.read(self.reader, 1 << 16)
+        except OSError:
+            return b""
+
+    def write(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[os.write(self.writer, data) :]
+        except OSError:
+            pass  # the next read finds the line gone
+
+    def send_packet(self, data: bytes) -> None:
+        self.write(bytes([PACKET]) + len(data).to_bytes(2, "little") + data)
+
+    def why_gone(self) -> str:
+        raise NotImplementedError
+
+    def steps(self) -> int:
+        """Instructions executed so far, as far as that is known."""
+        return 0
+
+    def stop(self) -> list[int]:
+        """Halts the target if it can, and returns addresses that say where it was."""
+        return []
+
+
+class Decoder:
+    """Splits the target's bytes into channels."""
+
+    def __init__(self) -> None:
+        self._channel = PLAIN
+        self._escaped = False
+
+    def feed(self, data: bytes) -> Iterator[tuple[int, bytes]]:
+        text = bytearray()
+        for part in re.split(rb"([\xf8-\xff])", data):
+            if not part:
+                continue
+            if part[0] < ESCAPE:
+                text += bytes([part[0] | 0x80]) + part[1:] if self._escaped else part
+            elif part[0] > ESCAPE:
+                if text:
+                    yield self._channel, bytes(text)
+                text.clear()
+                self._channel = part[0]
+            self._escaped = part[0] == ESCAPE
+        if text:
+            yield self._channel, bytes(text)

@@ -1,0 +1,139 @@
+"""Options that several commands share."""
+
+import argparse
+import re
+from collections.abc import Callable
+from typing import NoReturn
+
+from . import Failure, boards
+
+HEAPS = ["guarded", "fast", "implicit", "explicit", "segregated", "arena"]
+TEXTBOOK = ["implicit", "explicit", "segregated"]
+TEXTBOOK_SETTINGS = ["fit", "order", "chunk", "split", "classes"]
+LEAKS = ["none", "lost", "all"]
+DEFAULT_STEPS = 2_000_000_000
+LARGEST_SIZE = (1 << 31) - 1
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Failure(f"{message}; see `{self.prog} --help`")
+
+
+def amount(least: int, most: int, multiple: int = 1) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        found = re.fullmatch(r"(0X[0-9A-F]{1,16}|\d{1,20})(?:E(\d\d?))?([KM]?)", text.upper())
+        value = -1
+        if found:
+            value = int(found[1], 16 if "X" in found[1] else 10) * 10 ** int(found[2] or 0)
+            value *= boards.UNITS[found[3]]
+        if not least <= value <= most or value % multiple:
+            kind = f"multiple of {multiple}" if multiple > 1 else "whole number"
+            raise argparse.ArgumentTypeError(f"`{text}` is not a {kind} from {least} to {most}")
+        return value
+
+    return parse
+
+
+def seconds(text: str) -> float:
+    if not 0 <= float(text) < 1e8:
+        raise ValueError(text)
+    return float(text)
+
+
+def heap(text: str) -> str:
+    if text.lower() in ("refcount", "gc"):
+        raise argparse.ArgumentTypeError(
+            f"`{text}` needs typed objects, so it cannot serve malloc; cordon.h has its interface"
+        )
+    if text.lower() not in HEAPS:
+        raise argparse.ArgumentTypeError(f"unknown manager `{text}`; there are {', '.join(HEAPS)}")
+    return text.lower()
+
+
+def classes(text: str) -> str:
+    sizes = [amount(16, 1 << 26, 8)(word.strip()) for word in text.split(",")]
+    if sizes != sorted(set(sizes)) or len(sizes) > 23:
+        raise argparse.ArgumentTypeError("classes are at most 23 rising sizes")
+    return ",".join(map(str, sizes))
+
+
+def add_heap_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--heap-size", type=amount(64, 1 << 28), metavar="BYTES", help="the heap's limit")
+    add("--quarantine", type=amount(0, 1 << 40), metavar="BYTES", help="default: a quarter of it")
+    add = parser.add_argument_group("textbook allocators").add_argument
+    add("--fit", type=str.lower, choices=["first", "next", "best"])
+    add("--order", type=str.lower, choices=["lifo", "address"], help="of a free list")
+    add("--chunk", type=amount(16, 1 << 26, 8), metavar="BYTES", help="the least that it grows by")
+    add("--split", type=amount(16, 1 << 26, 8), metavar="BYTES", help="the least remainder")
+    add("--classes", type=classes, metavar="N,N...", help="the largest block of each size class")
+
+
+def add_image_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--heap", type=heap, default="guarded", metavar="MANAGER", help=", ".join(HEAPS))
+    add_heap_options(parser)
+    add("--stack-size", type=amount(2048, 1 << 26, 32), metavar="BYTES")
+    add("--leaks", type=str.lower, choices=LEAKS, default="lost", help="reported at exit")
+    add("--frames", type=amount(1, 16), default=1, metavar="N", help="kept for malloc and free")
+    add("--keep-going", action="store_true", help="report each distinct finding, and go on")
+
+
+def add_board_option(parser: Parser, default: str = boards.DEFAULT) -> None:
+    parser.add_argument("--board", default=default, metavar="NAME", help=f"default: {default}")
+
+
+def add_limit_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add(
+        "--max-steps",
+        type=amount(0, 10**13),
+        metavar="N",
+        help="instructions; default 2e9, 0 none",
+    )
+    add("--timeout", type=seconds, metavar="SECONDS", help="default: 100, more with a long fuse")
+
+
+def max_steps(options: argparse.Namespace) -> int:
+    return DEFAULT_STEPS if options.max_steps is None else int(options.max_steps)
+
+
+def timeout(options: argparse.Namespace) -> float:
+    """By default long enough for the fuse to blow first, even on a slow machine."""
+    if options.timeout is not None:
+        return float(options.timeout)
+    return max(DEFAULT_STEPS, max_steps(options)) / 20_000_000
+
+
+def textbook_settings(options: argparse.Namespace, managers: list[str]) -> dict[str, str]:
+    """The settings, as the allocators read them, for each of `managers`."""
+    given = {name: getattr(options, name) for name in TEXTBOOK_SETTINGS if getattr(options, name)}
+    takers = {"classes": ["segregated"], "order": ["explicit", "segregated"]}
+    for name in given:
+        if not set(managers) & set(takers.get(name, TEXTBOOK)):
+            raise Failure(f"--{name} needs --heap {' or '.join(takers.get(name, TEXTBOOK))}")
+    if options.quarantine is not None and "guarded" not in managers:
+        raise Failure("--quarantine needs the guarded heap")
+    return {
+        manager: " ".join(
+            f"{k}={v}" for k, v in given.items() if manager in takers.get(k, TEXTBOOK)
+        )
+        for manager in managers
+    }
+
+
+def split(words: list[str]) -> tuple[list[str], list[str], list[str]]:
+    """Splits a command line into Cordon's options, the compiler's, and the program's."""
+    own: list[str] = []
+    compiler: list[str] = []
+    rest = iter(words)
+    for word in rest:
+        if word == "--":
+            break
+        if word in ("-I", "-D", "-U", "-l", "-L"):
+            word += next(rest, "")
+            if len(word) == 2:
+                raise Failure(f"{word} needs a value")
+        (compiler if re.match(r"-([IDUOlLfWg]|std=|w$|pedantic)", word) else own).append(word)
+    return own, compiler, list(rest)

@@ -1,0 +1,98 @@
+"""A target in QEMU, which gets no semihosting, no network and no files."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+from typing import Any
+
+from . import Failure, tools
+from .boards import Board
+from .line import Line
+
+
+def quote(path: str) -> str:
+    """For a value inside one of QEMU's options."""
+    return path.replace(",", ",,")
+
+
+class Qemu(Line):
+    packet_size = 1 << 15  # QEMU holds bytes back until the target takes them
+    speaks_first = True
+
+    def __init__(self, board: Board, elf: str, more: list[str], shift: int = 0) -> None:
+        if "qemu" not in board.facts:
+            raise Failure(f"QEMU has no model of {board.name}; use --port")
+        self._control, theirs = socket.socketpair()
+        command = [tools.find("qemu-system-arm"), *board.words("qemu"), "-serial", "stdio"]
+        command += ["-nodefaults", "-no-user-config", "-display", "none", "-nic", "none"]
+        command += ["-semihosting-config", "enable=off", "-no-reboot", "-icount", f"shift={shift}"]
+        command += ["-chardev", f"socket,id=control,fd={theirs.fileno()}"]
+        command += ["-mon", "control,mode=control", "-kernel", elf, *more]
+        if setpriv := shutil.which("setpriv"):  # so that it ends even if this process is killed
+            command = [setpriv, "--pdeathsig", "KILL", *command]
+        self._log = os.memfd_create("qemu")
+        with theirs:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        assert self._process.stdin and self._process.stdout
+        self.reader, self.writer = self._process.stdout.fileno(), self._process.stdin.fileno()
+        self._answers = self._control.makefile("rb")
+        self._greeted = False
+
+    def __enter__(self) -> "Qemu":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._process, self._control, self._answers:
+            self._process.kill()
+        os.close(self._log)
+
+    def _ask(self, name: str, **arguments: str) -> Any:
+        """None if QEMU has gone, or refuses."""
+        if not self._greeted:
+            self._greeted = True
+            self._ask("qmp_capabilities")
+        try:
+            self._control.settimeout(5)
+            self._control.sendall(json.dumps({"execute": name, "arguments": arguments}).encode())
+            for row in self._answers:
+                answer = json.loads(row)
+                if "return" in answer or "error" in answer:
+                    return answer.get("return")
+        except OSError:
+            pass
+        return None
+
+    def why_gone(self) -> str:
+        self._process.wait()
+        said = os.pread(self._log, 4096, 0).decode(errors="replace")
+        rows = [row for row in said.splitlines() if row and "warning" not in row]
+        if self._process.returncode == 0:
+            return "the program reset the machine, or a debugger ended it"
+        return "QEMU stopped: " + (rows[0] if rows else f"status {self._process.returncode}")
+
+    def steps(self) -> int:
+        return int((self._ask("query-replay") or {}).get("icount", 0))
+
+    def stop(self) -> list[int]:
+        self._ask("stop")
+        registers = self._ask("human-monitor-command", **{"command-line": "info registers"}) or ""
+        found = {name: int(value, 16) for name, value in re.findall(r"R(1[45])=(\w+)", registers)}
+        return [found["15"], found["14"] - 3] if found else []
+
+    def wait_for_debugger(self) -> None:
+        """Stops the target, which a debugger sees as a signal, until that lets it go on."""
+        self._ask("stop")
+        self._control.settimeout(None)
+        for row in self._answers:
+            if json.loads(row).get("event") in ("RESUME", "SHUTDOWN"):
+                return

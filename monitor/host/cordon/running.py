@@ -1,0 +1,188 @@
+"""`run`, `monitor`, `build`, `flash` and `lines`."""
+
+import argparse
+import json
+import os
+import re
+import socket
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from . import FAILED, VERSION, Failure, boards, build, options, port, tools
+from .line import Line
+from .qemu import Qemu
+from .recording import Recording
+from .session import Session
+from .streams import Streams, Terminal
+from .symbols import Symbols
+
+
+def write_json(path: str, name: str, body: dict[str, Any]) -> None:
+    with open(path, "w") as file:
+        json.dump({"format": name, "version": 1, "cordon": VERSION, **body}, file, indent=2)
+        file.write("\n")
+
+
+def gdb_options(elf: str, streams: Streams) -> list[str]:
+    with socket.socket() as probe:
+        try:
+            probe.bind(("127.0.0.1", 1234))
+        except OSError:
+            probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    streams.report(
+        "cordon: waiting for a debugger. In another terminal:\n"
+        f"  gdb-multiarch {elf} -ex 'target remote {address}' -ex 'break cordon_fault_handler'\n"
+    )
+    return ["-S", "-gdb", f"tcp:{address}"]
+
+
+@contextmanager
+def open_session(
+    chosen: argparse.Namespace, streams: Streams, symbols: dict[str, int], *, monitor: bool
+) -> Iterator[Session]:
+    """Builds the image, and starts it in QEMU or reaches it on a port."""
+    board = boards.load(chosen.board)
+    if chosen.port and (chosen.gdb or chosen.max_steps):
+        raise Failure("--gdb and --max-steps need QEMU; on a board, use --timeout")
+    steps = 0 if chosen.port or chosen.gdb else options.max_steps(chosen)
+    if steps and "qemu-systick-hz" in board.facts:
+        symbols = dict(symbols, **build.fuse_symbols(board, steps))
+    with tempfile.TemporaryDirectory(prefix="cordon-") as folder:
+        elf = getattr(chosen, "elf", None)
+        if not elf:
+            elf = os.path.join(folder, "image.elf")
+            said = build.image(
+                board, elf, chosen.files, chosen.flags, chosen, symbols, monitor=monitor
+            )
+            streams.write(2, said)
+        line: Line
+        if chosen.port:
+            line = target = port.Port(chosen.port)
+        else:
+            line = target = Qemu(board, elf, gdb_options(elf, streams) if chosen.gdb else [])
+        with target:
+            session = Session(line, Symbols(elf), streams)
+            session.max_steps = 0 if monitor else steps
+            session.is_patient = chosen.gdb
+            if not (monitor and streams.is_person and chosen.timeout is None):
+                session.timeout = options.timeout(chosen)
+            if isinstance(line, port.Port):
+                if not monitor:
+                    port.check_can_flash(board)
+                    port.flash(board, elf)
+                line.forget_input()
+                session.on_hello = lambda image_id: compare_image(session, image_id, monitor)
+            yield session
+            if chosen.gdb and session.findings and isinstance(line, Qemu):
+                line.wait_for_debugger()
+
+
+def compare_image(session: Session, image_id: str, may_differ: bool) -> None:
+    if session.symbols and session.symbols.image_id() == image_id:
+        return
+    problem = "the image on the board is not the one at hand"
+    if not may_differ:
+        raise Failure(f"{problem}; is this the port of the board that was flashed?")
+    session.symbols = None
+    session.streams.report(
+        f"cordon: {problem}, so reports show addresses; "
+        "give its --board, files and options, or its --elf\n"
+    )
+
+
+def run_program(chosen: argparse.Namespace, streams: Streams) -> Session:
+    recording = Recording()
+    symbols = {"hosted": 1, "record": int(bool(chosen.record))}
+    with open_session(chosen, streams, symbols, monitor=False) as session:
+        name = os.path.splitext(os.path.basename(chosen.files[0]))[0]
+        session.arguments = [name, *chosen.arguments]
+        session.on_record = recording.add
+        session.run()
+    if chosen.record:
+        recording.write(chosen.record)
+    return session
+
+
+def run_monitor(chosen: argparse.Namespace, streams: Streams) -> Session:
+    with open_session(chosen, streams, {}, monitor=True) as session:
+        if chosen.run:
+            session.typed = os.fsencode(" ".join(["run", *chosen.arguments]) + "\n")
+        session.run()
+    return session
+
+
+def relay(chosen: argparse.Namespace) -> int:
+    tools.check_output_path(chosen.json, chosen.files)
+    tools.check_output_path(getattr(chosen, "record", None), chosen.files)
+    body: dict[str, Any] = {"board": chosen.board, "status": FAILED, "ended": "failure"}
+    body.update(findings=[], heap=None)
+    try:
+        with Terminal() as streams:
+            session = (run_program if chosen.command == "run" else run_monitor)(chosen, streams)
+        body.update(status=session.status, ended=session.ended)
+        body.update(findings=session.findings, heap=session.heap)
+    except Failure as failure:
+        body["error"] = str(failure)
+        raise
+    finally:
+        if chosen.json:
+            write_json(chosen.json, "cordon-run", body)
+    return int(body["status"])
+
+
+def explain(chosen: argparse.Namespace) -> int:
+    """Asks the monitor, which has the cards."""
+    if not re.fullmatch(r"[\w-]*", chosen.code):
+        raise Failure(f"unknown code `{chosen.code}`")
+    chosen.board = boards.DEFAULT if boards.DEFAULT in boards.names() else boards.names()[0]
+    with open(os.devnull) as nothing, Terminal() as streams:
+        streams.source, streams.is_person = nothing.fileno(), False
+        with open_session(chosen, streams, {}, monitor=True) as session:
+            session.typed = f"explain {chosen.code}\n".encode()
+            return session.run()
+
+
+def build_image(chosen: argparse.Namespace, board: boards.Board, elf: str) -> None:
+    monitor = chosen.monitor or not chosen.files
+    said = build.image(board, elf, chosen.files, chosen.flags, chosen, {}, monitor=monitor)
+    sys.stderr.buffer.write(said)
+
+
+def build_files(chosen: argparse.Namespace) -> int:
+    if chosen.output.endswith((".hex", ".bin")):
+        raise Failure("-o names the ELF file; the .hex and .bin files are written beside it")
+    tools.check_output_path(chosen.output, chosen.files)
+    build_image(chosen, boards.load(chosen.board), chosen.output)
+    build.write_flash_files(chosen.output)
+    return 0
+
+
+def flash(chosen: argparse.Namespace) -> int:
+    board = boards.load(chosen.board)
+    port.check_can_flash(board)
+    with tempfile.TemporaryDirectory(prefix="cordon-") as folder:
+        elf = chosen.output or os.path.join(folder, "image.elf")
+        tools.check_output_path(elf, chosen.files)
+        build_image(chosen, board, elf)
+        port.flash(board, elf)
+    print(f"cordon: flashed {board.name}; it talks at 115200 baud", file=sys.stderr)
+    return 0
+
+
+def give_lines(chosen: argparse.Namespace) -> int:
+    """A report without an image's hash is from firmware, and has to be taken on trust."""
+    symbols = Symbols(chosen.elf)
+    image_id = symbols.image_id()
+    with open(chosen.log or 0, errors="surrogateescape") as file:
+        log = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", file.read())
+    # Terminal programs may put a timestamp before each line.
+    log = re.sub(r"(?m)^\[[\d :./TZ+-]+\] ?", "", log)
+    for other in re.findall(r"(?m)^  image +([0-9a-f]{16})", log):
+        if other != image_id:
+            raise Failure(f"the log is from image {other}, and {chosen.elf} is not that image")
+    sys.stdout.buffer.write(os.fsencode(symbols.rewrite(log)))
+    return 0

@@ -1,0 +1,143 @@
+"""`cordon replay`: the table and the score."""
+
+import argparse
+import glob
+import os
+import statistics
+import sys
+import tempfile
+from typing import Any
+
+from . import FINDING, LIBRARY, Failure, boards, chart, options, progress, running, tools
+from .replaying import Driver, Run
+from .suite import as_text
+
+BOARD = "mps3-an547"
+HEAP_SIZE = 20 << 20
+REFERENCE = 100  # instructions a request
+FOR_UTILISATION, FOR_THROUGHPUT = 1, 2
+
+
+def summarise(runs: list[Run], weight: float) -> dict[str, Any]:
+    """A measure that no trace counts for is left out of the score."""
+    valid = [run for run in runs if not run.reason]
+    spaces = [run.utilisation for run in valid if run.counts_for & FOR_UTILISATION]
+    timed = [run for run in valid if run.counts_for & FOR_THROUGHPUT]
+    utilisation = statistics.fmean(spaces) if spaces else None
+    cost = sum(r.instructions for r in timed) / sum(r.requests for r in timed) if timed else None
+    throughput = None if cost is None else min(1.0, REFERENCE / max(cost, 1))
+    score = throughput if utilisation is None else utilisation
+    if utilisation is not None and throughput is not None:
+        score = utilisation**weight * throughput ** (1 - weight)
+    return {
+        "valid": len(valid) == len(runs),
+        "utilisation": utilisation,
+        "instructions_per_request": cost,
+        "throughput": throughput,
+        "score": 0.0 if len(valid) < len(runs) else None if score is None else 100 * score,
+    }
+
+
+def describe(run: Run) -> dict[str, Any]:
+    row: dict[str, Any] = {"trace": run.trace, "requests": run.requests, "valid": not run.reason}
+    if run.reason:
+        return dict(row, line=run.line, reason=run.reason)
+    return dict(
+        row,
+        counts_for_utilisation=bool(run.counts_for & FOR_UTILISATION),
+        counts_for_throughput=bool(run.counts_for & FOR_THROUGHPUT),
+        utilisation=run.utilisation,
+        instructions=run.instructions,
+        peak_live=run.peak_live,
+        peak_heap=run.peak_heap,
+    )
+
+
+def figure(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
+
+
+def cells(run: Run) -> list[str]:
+    if run.reason:
+        return ["NO", "-", "-"]
+    space, time = f"{run.utilisation:.1%}", f"{run.instructions / run.requests:.1f}"
+    return [
+        "yes",
+        space if run.counts_for & FOR_UTILISATION else f"({space})",
+        time if run.counts_for & FOR_THROUGHPUT else f"({time})",
+    ]
+
+
+def print_table(results: dict[str, list[Run]], summaries: dict[str, dict[str, Any]]) -> None:
+    rows = [["", ""], ["trace", "requests"]]
+    rows += [[os.path.basename(r.trace), str(r.requests)] for r in next(iter(results.values()))]
+    rows += [["mean", ""], ["score", ""]]
+    for name, runs in results.items():
+        summary = summaries[name]
+        means = [figure(summary["utilisation"], ".1%")]
+        means.append(figure(summary["instructions_per_request"], ".1f"))
+        columns = [["", "", name], ["valid", "util", "instr/req"], *map(cells, runs)]
+        columns += [["", *means], ["", "", figure(summary["score"], ".1f")]]
+        for row, more in zip(rows, columns):
+            row += more
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    for row in rows:
+        figures = "".join(cell.rjust(width + 2) for cell, width in zip(row[1:], widths[1:]))
+        print(as_text(row[0].ljust(widths[0]) + figures).rstrip())
+    if any("(" in cell for row in rows for cell in row[1:]):
+        print("A figure in brackets does not count, by its trace's weight.")
+
+
+def choose_managers(chosen: argparse.Namespace) -> list[str]:
+    try:
+        names = [options.heap(name) for text in chosen.heap or [] for name in text.split(",")]
+    except argparse.ArgumentTypeError as error:
+        raise Failure(str(error)) from None
+    return list(dict.fromkeys(["mm"] * bool(chosen.mm) + names)) or ["segregated"]
+
+
+def score(chosen: argparse.Namespace) -> int:
+    if not 0 <= chosen.weight <= 1:
+        raise Failure("--weight is from 0 to 1")
+    traces = chosen.traces or sorted(glob.glob(glob.escape(LIBRARY) + "/traces/*.rep"))
+    for path in (chosen.json, chosen.svg):
+        tools.check_output_path(path, traces)
+    settings = options.textbook_settings(chosen, choose_managers(chosen))
+    board = boards.load(chosen.board)
+    size = chosen.heap_size or (HEAP_SIZE if board.name == BOARD else 0)
+    jobs = [(trace, manager, settings[manager]) for manager in settings for trace in traces]
+
+    results: dict[str, list[Run]] = {manager: [] for manager in settings}
+    with tempfile.TemporaryDirectory(prefix="cordon-") as folder:
+        driver = Driver(board, folder, chosen, size)
+        sys.stderr.buffer.write(driver.warnings)
+        if len(traces) > 1:  # a wrong line in the last is refused before the first runs
+            list(progress.in_parallel(lambda trace: driver.run(trace, "", only_read=True), traces))
+        for run in progress.in_parallel(lambda job: driver.run(*job), jobs):
+            results[run.manager].append(run)
+            progress.show("")
+            if run.manager == next(iter(settings)) and run.declared not in (-1, run.requests):
+                note = f"{run.trace} declares {run.declared} requests, and has {run.requests}"
+                print(as_text(f"note: {note}"), file=sys.stderr)
+            print(as_text(run.output), end="", file=sys.stderr if run.reason else sys.stdout)
+            if run.reason:
+                name = chosen.mm if run.manager == "mm" else run.manager
+                print(
+                    as_text(f"{run.trace}:{run.line}: {name} failed: {run.reason}"), file=sys.stderr
+                )
+
+    summaries = {name: summarise(runs, chosen.weight) for name, runs in results.items()}
+    if driver.hint and not summaries["mm"]["valid"]:
+        print(driver.hint, file=sys.stderr)
+    print_table(results, summaries)
+    if chosen.json:
+        allocators = [
+            {"name": name, **summaries[name], "traces": list(map(describe, runs))}
+            for name, runs in results.items()
+        ]
+        running.write_json(
+            chosen.json, "cordon-replay", {"board": board.name, "allocators": allocators}
+        )
+    if chosen.svg:
+        chart.write(chosen.svg, [run for runs in results.values() for run in runs])
+    return 0 if all(summary["valid"] for summary in summaries.values()) else FINDING
