@@ -39,20 +39,24 @@ addr_t access_first_bad(addr_t address, bytes_t size)
     return 0;
 }
 
+bool access_is_legal(struct finding *access)
+{
+    if (access->size == 0)
+        return true;
+    bool is_null = access->address < NULL_PAGE;
+    access->culprit = is_null ? access->address : access_first_bad(access->address, access->size);
+    if (!is_null && !access->culprit)
+        return true;
+    access->kind = is_null ? FINDING_NULL : why_not(access->culprit);
+    return false;
+}
+
 COLD static bool look_closely(addr_t address, bytes_t size, enum action action, site_t site)
 {
-    struct finding finding = {.action = action, .site = site, .address = address, .size = size};
-    if (size == 0)
+    struct finding access = {.action = action, .site = site, .address = address, .size = size};
+    if (access_is_legal(&access))
         return true;
-    if (address < NULL_PAGE) {
-        finding.kind = FINDING_NULL;
-        finding.culprit = address;
-    } else {
-        if (!(finding.culprit = access_first_bad(address, size)))
-            return true;
-        finding.kind = why_not(finding.culprit);
-    }
-    finding_raise(&finding);
+    finding_raise(&access);
     return false;
 }
 

@@ -8,6 +8,9 @@
  * Addresses outside RAM and the null page pass, and are not touched. */
 bool check_access_at(addr_t address, bytes_t size, enum action action, site_t site);
 
+/* The decision alone, for an address and a size. A no fills in the kind and the culprit. */
+bool access_is_legal(struct finding *access);
+
 /* The first byte of a range that lies in RAM and may not be used, or 0. */
 addr_t access_first_bad(addr_t address, bytes_t size);
 

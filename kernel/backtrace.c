@@ -1,5 +1,7 @@
 #include "kernel/backtrace.h"
 
+#include <string.h>
+
 #include "hal/layout.h"
 #include "kernel/unwind.h"
 
@@ -140,9 +142,15 @@ void backtrace_of_overflow(struct backtrace *backtrace, const struct registers *
     backtrace->count = 0;
     for (addr_t slot = stack.start; slot < stack.end; slot += 4) {
         if (WORD(slot) % 2 && frame_matches(slot, registers, &caller)) {
-            if (is_programs(backtrace_callee(WORD(slot))))
-                backtrace->frames[backtrace->count++] = backtrace_callee(WORD(slot)) + 3;
-            collect(backtrace, &caller, 0, MOST_FRAMES);
+            addr_t callee = backtrace_callee(WORD(slot));
+            collect(backtrace, &caller, 0, MOST_FRAMES - 1);
+            bool recurses =
+                backtrace->count > 1 && backtrace_callee(backtrace->frames[1]) == callee;
+            if (is_programs(callee) && !recurses) { /* its own frame is the news */
+                memmove(backtrace->frames + 1, backtrace->frames,
+                        backtrace->count++ * sizeof(site_t));
+                backtrace->frames[0] = callee + 3;
+            }
             return;
         }
     }

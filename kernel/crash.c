@@ -1,10 +1,10 @@
 #include "kernel/crash.h"
 
-#include "heap/shadow.h"
+#include "heap/check_access.h"
 #include "kernel/verdict.h"
 
 static const char *const causes[] = {
-    [TRAP_FAULT] = "an access to nothing, an unaligned access or a bad instruction",
+    [TRAP_FAULT] = "a bad instruction, or a jump to what is not code",
     [TRAP_BAD_ADDRESS] = "an access that no memory allows",
     [TRAP_BAD_JUMP] = "a jump to what is not code",
     [TRAP_BAD_INSTRUCTION] = "an undefined instruction or a trap",
@@ -33,6 +33,14 @@ _Noreturn void core_trapped(const struct trap *trap)
     } else if (trap->has_address && trap->address < NULL_PAGE) {
         finding.kind = FINDING_NULL;
         finding.detail = "an access to the null page";
+    } else if (trap->size && trap->address >= layout_globals().start) {
+        /* An unaligned access that leaves its block is first of all an overflow. */
+        struct finding access = {.action = trap->is_write ? ACTION_WRITE : ACTION_READ,
+                                 pc + 3,
+                                 trap->address,
+                                 trap->size};
+        if (!access_is_legal(&access))
+            finding = access;
     }
 
     struct backtrace backtrace;

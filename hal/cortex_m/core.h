@@ -39,7 +39,7 @@ static inline bool core_on_process_stack(void)
 }
 
 enum trap_cause {
-    TRAP_FAULT, /* all that a Cortex-M0 says */
+    TRAP_FAULT, /* nothing more is known */
     TRAP_BAD_ADDRESS,
     TRAP_BAD_JUMP,
     TRAP_BAD_INSTRUCTION,
@@ -53,6 +53,8 @@ enum trap_cause {
 struct trap {
     enum trap_cause cause;
     bool has_address;
+    bool is_write; /* this and the size are known on Armv6-M only */
+    bytes_t size;
     addr_t address;
     struct registers registers;
 };

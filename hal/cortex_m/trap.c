@@ -54,6 +54,31 @@ static void read_fault_status(void)
 #endif
 }
 
+/* Armv6-M has no fault status, but its few loads and stores are easy to read. */
+static void read_faulting_instruction(void)
+{
+    const addr_t *r = trap.registers.r;
+    if (CORE_IS_MAINLINE || trap.cause != TRAP_FAULT || !range_holds(layout_code(), r[REG_PC]))
+        return;
+    unsigned code = *(const uint16_t *)pointer_to(r[REG_PC]), group = code >> 12;
+    trap.is_write = !(code >> 11 & 1);
+    if (group == 5) { /* register plus register */
+        trap.size = "\4\2\1\1\4\2\1\2"[code >> 9 & 7];
+        trap.is_write = (code >> 9 & 7) < 3;
+        trap.address = r[code >> 3 & 7] + r[code >> 6 & 7];
+    } else if (group >= 6 && group <= 8) { /* register plus constant */
+        trap.size = "\4\1\2"[group - 6];
+        trap.address = r[code >> 3 & 7] + (code >> 6 & 31) * trap.size;
+    } else if (group == 12) { /* several registers */
+        trap.size = 4;
+        trap.address = r[code >> 8 & 7];
+    } else {
+        return;
+    }
+    trap.has_address = true;
+    trap.cause = trap.address & (trap.size - 1) ? TRAP_UNALIGNED : TRAP_BAD_ADDRESS;
+}
+
 /* Returns the exception that the stopped code was itself handling, if any. */
 static unsigned read_frame(addr_t sp, addr_t exception_return)
 {
@@ -93,6 +118,7 @@ __attribute__((used)) addr_t trap_decode(struct entry *entry)
     addr_t code = entry->exception_return;
     unsigned interrupted =
         read_frame(code & RETURN_TO_PROCESS_STACK ? entry->process_sp : entry->main_sp, code);
+    read_faulting_instruction();
     if (!(code & RETURN_WITHOUT_FPU_STATE))
         mmio_update(FPU_FPCCR, 1, 0); /* forget the FPU state that was to be saved lazily */
     entry->way_out = (struct frame){

@@ -19,8 +19,6 @@ def link(
     elf: str,
     inputs: list[str],
     symbols: dict[str, int],
-    *,
-    checked: bool = True,
 ) -> bytes:
     """`inputs` are sources, flags and libraries. Returns the compiler's warnings."""
     shadow = board.ram_start + symbols.get("stack_size", board.stack_size)
@@ -28,8 +26,8 @@ def link(
     command += [f"-B{LIBRARY}/", "-specs=nano.specs", "-specs=cordon.specs", "-nostartfiles"]
     command += [f"-L{board.folder}", "-Tmemory.ld", "-Tlayout.ld", "-Wl,--gc-sections,--build-id"]
     command += [f"-Wl,--defsym=cordon_{name}={value}" for name, value in symbols.items()]
-    offset = shadow - board.ram_start // 8
-    command.append(f"-fasan-shadow-offset={offset:#x}" if checked else "-fno-sanitize=all")
+    if "-fno-sanitize=all" not in inputs:
+        command.append(f"-fasan-shadow-offset={shadow - board.ram_start // 8:#x}")
     if "time" not in board.words("capabilities"):
         command.append("-DCORDON_LACKS_TIME")
     done = subprocess.run(

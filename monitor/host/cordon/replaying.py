@@ -46,14 +46,14 @@ class Driver:
         self.elf = os.path.join(folder, "replay.elf")
         self.options = TRACE * chosen.trace | CHECK * chosen.check | SAMPLE * bool(chosen.svg)
         self.hint = ""
-        inputs = ["-O2", "-umain", "-lcordon-replay"]
+        inputs = ["-O2", "-fno-sanitize=all", "-umain", "-lcordon-replay"]
         if chosen.mm:
             inputs[1:1] = self._student_inputs(chosen.mm) + chosen.flags
         symbols = dict(build.fuse_symbols(board, STEPS_PER_REQUEST, 1 << SHIFT), hosted=1)
         if chosen.quarantine is not None:
             symbols["quarantine"] = min(chosen.quarantine, options.LARGEST_SIZE)
         try:
-            self.warnings = build.link(board, self.elf, inputs, symbols, checked=False)
+            self.warnings = build.link(board, self.elf, inputs, symbols)
         except Failure as failure:
             raise Failure(f"{failure}\n{self.hint}".rstrip()) from None
         values = Symbols(self.elf).values()

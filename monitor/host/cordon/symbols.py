@@ -10,6 +10,7 @@ from typing import NamedTuple
 from . import Failure, tools
 
 SITE = re.compile(r"^  ([a-z]*) +0x([0-9a-f]{8})[ \t]*$", re.MULTILINE)
+REPEATED_FRAME = re.compile(r"^( {13}\S.*:\d+\n)\1{2,}", re.MULTILINE)
 
 
 class Frame(NamedTuple):
@@ -87,4 +88,4 @@ class Symbols:
                 rows.append(printable(row).rstrip())
             return "\n".join(rows) or site[0]
 
-        return SITE.sub(lines, report)
+        return REPEATED_FRAME.sub(r"\1             ... and again\n", SITE.sub(lines, report))

@@ -1,0 +1,111 @@
+"""Sizes, and the rows that are timed by the clock."""
+
+import random
+import re
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from machine import M0, M3, build, table
+from support import CORDON, LIBRARY, TESTS, boot, succeed
+
+HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
+CAT = """#include <stdio.h>
+int main(void) { char b[512]; for (size_t n; (n = fread(b, 1, 512, stdin));) fwrite(b, 1, n, stdout); }
+"""
+
+
+def flash_bytes(elf):
+    text, data = succeed("arm-none-eabi-size", elf).out.splitlines()[1].split()[:2]
+    return int(text) + int(data)
+
+
+def sizes():
+    example = TESTS / "firmware"
+    with tempfile.TemporaryDirectory() as folder:
+        elf = Path(folder, "firmware.elf")
+        command = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-Os", "-specs=nano.specs", "-o", elf]
+        command += ["-nostartfiles", "-Wl,--gc-sections", "-ffunction-sections", f"-L{example}"]
+        command += [example / name for name in ("startup.c", "tasks.c", "main.c")]
+        succeed(*command, f"-B{LIBRARY}/", "-specs=cordon.specs", "-Tmicrobit.ld", "-Tfirmware.ld")
+        symbols = succeed("arm-none-eabi-size", "-A", elf).out
+        checked = flash_bytes(elf)
+        succeed(
+            *command,
+            "-Wl,-Map," + folder + "/map",
+            f"-B{LIBRARY}/",
+            "-specs=cordon.specs",
+            "-Tmicrobit.ld",
+            "-Tfirmware.ld",
+            "-fno-sanitize=all",
+        )
+    del symbols, checked
+
+
+def seconds(work, repeats=1):
+    spent = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        spent.append(time.perf_counter() - started)
+    return median(spent)
+
+
+def long_trace(path, count):
+    chance, live, rows = random.Random(1), [], []
+    for number in range(count):
+        if live and (len(live) > 5000 or chance.random() < 0.45):
+            index = chance.randrange(len(live))
+            live[index], live[-1] = live[-1], live[index]
+            rows.append(f"f {live.pop()}\n")
+        else:
+            live.append(number)
+            rows.append(f"a {number} {int(2 ** chance.uniform(3, 10))}\n")
+    path.write_text("".join(rows))
+    return path
+
+
+def commands():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        hello, cat, elf = folder / "hello.c", folder / "cat.c", folder / "bare.elf"
+        hello.write_text(HELLO)
+        cat.write_text(CAT)
+
+        def bare():
+            build("nano", M3, elf, [hello])
+            boot(M3, elf)
+
+        pairs = [(seconds(bare), seconds(lambda: succeed(CORDON, "run", hello))) for _ in range(11)]
+        plain, checked = (median(column) for column in zip(*pairs))
+        rows = [["bare compile, link and boot", f"{plain:.3f}"], ["cordon run", f"{checked:.3f}"]]
+        table(
+            "hello.c, warm, in seconds (target: 2x)", rows + [["ratio", f"{checked / plain:.2f}"]]
+        )
+
+        def through(count):
+            data = random.Random(1).randbytes(count)
+            assert succeed(CORDON, "run", cat, given=data).stdout == data
+
+        def script(count):
+            rows = "".join(f"p{i} = malloc 24\nfree p{i}\n" for i in range(count // 2))
+            assert len(re.findall("0x", succeed(CORDON, "monitor", given=rows).out)) == count // 2
+
+        def suite(count):
+            (folder / str(count)).mkdir()
+            for number in range(count):
+                (folder / f"{count}/{number}.c").write_text("// expect-output: hello\n" + HELLO)
+            succeed(CORDON, "test", folder / str(count))
+
+        traces = {count: long_trace(folder / f"{count}.rep", count) for count in (10**5, 10**6)}
+        rows = [["", "size", "a tenth", "all"]]
+        for title, work, count in (
+            ("bytes through input and output", through, 10**6),
+            ("lines of a monitor script", script, 10**4),
+            ("programs in cordon test", suite, 200),
+            ("requests in cordon replay", lambda n: succeed(CORDON, "replay", traces[n]), 10**6),
+        ):
+            times = [seconds(lambda: work(size)) for size in (count // 10, count)]
+            rows.append([title, count, *(f"{spent:.2f}" for spent in times)])
+        table("Long jobs, in seconds", rows)

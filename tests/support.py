@@ -1,0 +1,89 @@
+"""What the tests and the benchmarks share."""
+
+import os
+import select
+import subprocess
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TESTS = ROOT / "tests"
+CORDON = ROOT / "build/bin/cordon"
+LIBRARY = ROOT / "build/lib/cordon"
+TRACES = ROOT / "kernel/replay/traces"
+BOARDS = ["mps2-an385", "microbit", "nucleo-f401re", "mps3-an547"]
+
+# Programs that Cordon's authors did not write, from Debian's packages.
+REAL_PROGRAMS = {
+    "duktape": [TESTS / "real/duktape.c", "/usr/share/duktape/duktape.c", "-I/usr/share/duktape"],
+    "png": [TESTS / "real/png.c", "-I/usr/include/stb"],
+    "tables": [TESTS / "real/tables.c", "-I/usr/include/stb"],
+}
+
+
+def real_program(name, folder):
+    """Its sources and flags. uthash.h is taken alone, as its folder holds the host's libc."""
+    link = Path(folder) / "uthash.h"
+    if not link.exists():
+        link.symlink_to("/usr/include/uthash.h")
+    return [*REAL_PROGRAMS[name], f"-I{folder}", "-w"]
+
+
+def run(*command, given=b"", timeout=120, **more):
+    """Adds `out` and `err`, as text."""
+    given = given.encode() if isinstance(given, str) else given
+    words = [str(word) for word in command]
+    done = subprocess.run(words, input=given, capture_output=True, timeout=timeout, **more)
+    done.out, done.err = (data.decode(errors="replace") for data in (done.stdout, done.stderr))
+    return done
+
+
+def succeed(*command, **more):
+    done = run(*command, **more)
+    assert done.returncode == 0, done.out + done.err
+    return done
+
+
+def cordon(*words, **more):
+    return run(CORDON, *words, **more)
+
+
+def facts(board):
+    rows = (LIBRARY / "boards" / board / "facts").read_text().splitlines()
+    return dict(row.split(": ", 1) for row in rows)
+
+
+def qemu_command(board, serial="stdio"):
+    command = ["qemu-system-arm", *facts(board)["qemu"].split(), "-serial", serial]
+    return command + ["-display", "none", "-monitor", "none", "-nic", "none"]
+
+
+def read_until(descriptor, wanted, timeout=30):
+    """All that is read until `wanted` has come, with the rest of what was ready."""
+    heard, deadline = b"", time.monotonic() + timeout
+    while wanted not in heard:
+        ready = select.select([descriptor], [], [], max(0, deadline - time.monotonic()))[0]
+        data = os.read(descriptor, 1 << 16) if ready else b""
+        assert data, f"{wanted!r} never came after {heard[-2000:]!r}"
+        heard += data
+    return heard
+
+
+def boot(board, image, *more, typed=b"", after=b"", timeout=60):
+    """Runs an image in a bare QEMU, semihosting off, and returns what it prints up to its end."""
+    load = ["-kernel", image]
+    if str(image).endswith(".hex"):
+        load = ["-device", f"loader,file={image}"]
+    command = [str(word) for word in [*qemu_command(board), *load, *more]]
+    pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    with subprocess.Popen(command, bufsize=0, **pipes) as qemu:
+        try:
+            heard = read_until(qemu.stdout.fileno(), after, timeout)
+            qemu.stdin.write(typed)
+            if b"exit status" not in heard:
+                heard += read_until(qemu.stdout.fileno(), b"exit status", timeout)
+            if b"\n" not in heard.rpartition(b"exit status")[2]:
+                heard += read_until(qemu.stdout.fileno(), b"\n", timeout)
+        finally:
+            qemu.kill()
+    return heard.decode(errors="replace").replace("\r\n", "\n")
