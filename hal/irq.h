@@ -43,10 +43,14 @@ void irq_wait(void);
 #endif
 
 /* Lets pending interrupts in between two steps of a long job. */
-static inline void irq_breathe(irq_state state)
+static inline __attribute__((always_inline)) void irq_breathe(irq_state state)
 {
+#ifdef __arm__
+    __asm__ volatile("msr primask, %0\n\tcpsid i" : : "r"(state) : "memory");
+#else
     irq_unlock(state);
     (void)irq_lock();
+#endif
 }
 
 /* An interrupt handler sees the stores above this call before those below it. */

@@ -20,6 +20,12 @@ LINKER_RANGE(runtime)  /* the functions of Cordon and of the C library */
 LINKER_RANGE(unwind)   /* the index of unwinding tables */
 LINKER_RANGE(image_id) /* the linker's hash of the image; empty in firmware */
 
+static inline unsigned layout_ram_words(void)
+{
+    extern const char cordon_ram_words[];
+    return address_of(cordon_ram_words);
+}
+
 /* On a board only. */
 LINKER_RANGE(region) /* what `mem` hands out */
 LINKER_RANGE(flash)

@@ -25,16 +25,27 @@ _Static_assert(sizeof(addr_t) == 4, "addresses are 32 bits wide");
 
 #define likely(condition)   __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
-#define COUNT(array)        (sizeof(array) / sizeof((array)[0]))
-#define MIN(a, b)           ((a) < (b) ? (a) : (b))
-#define MAX(a, b)           ((a) > (b) ? (a) : (b))
+/* Hides where a value came from, so that the optimiser keeps it and does not derive it anew. */
+#define OPAQUE(variable) __asm__("" : "+r"(variable))
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b)    ((a) < (b) ? (a) : (b))
+#define MAX(a, b)    ((a) > (b) ? (a) : (b))
 
 #define WORD(address) (*(unsigned *)pointer_to(address))
 
-struct __attribute__((packed, may_alias)) unaligned_word {
-    unsigned value;
+/* Where the core allows it, these are single accesses at any address. */
+#ifdef __ARM_FEATURE_UNALIGNED
+#define UNALIGNED_WORD(pointer) (*(volatile unsigned *)(pointer))
+#define UNALIGNED_HALF(pointer) (*(uint16_t *)(pointer))
+#else
+union __attribute__((packed)) unaligned {
+    unsigned word;
 };
-#define UNALIGNED_WORD(pointer) (((struct unaligned_word *)(pointer))->value)
+#define UNALIGNED_WORD(pointer) (((union unaligned *)(pointer))->word)
+#define UNALIGNED_HALF(pointer)                                                                    \
+    (((struct __attribute__((packed)) { uint16_t half; } *)(pointer))->half)
+#endif
 
 static inline void *pointer_to(addr_t address)
 {
@@ -49,7 +60,7 @@ static inline addr_t address_of(const volatile void *pointer)
 /* The number that the linker gave a symbol. C assumes that no symbol is 0; this hides it. */
 static inline unsigned linker_value(const char *symbol)
 {
-    __asm__("" : "+r"(symbol));
+    OPAQUE(symbol);
     return address_of(symbol);
 }
 
@@ -62,6 +73,12 @@ static inline unsigned round_up(unsigned value, unsigned alignment)
 static inline unsigned round_down(unsigned value, unsigned alignment)
 {
     return value & ~(alignment - 1);
+}
+
+/* Bits that leave at the bottom come back at the top. So a misaligned offset becomes huge. */
+static inline __attribute__((always_inline)) unsigned turn_right(unsigned value, unsigned bits)
+{
+    return value >> bits | value << (32 - bits);
 }
 
 struct range {

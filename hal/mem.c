@@ -8,12 +8,7 @@ struct hole {
     bytes_t size;
 };
 
-static struct {
-    struct range region;
-    addr_t bottom_end, top_start;
-    addr_t holes;
-    bool (*reclaim)(void);
-} mem;
+struct mem mem;
 
 static struct hole *hole_at(addr_t address)
 {
@@ -27,16 +22,6 @@ void mem_init(struct range region)
     mem.top_start = region.end;
     mem.holes = 0;
     mem.reclaim = NULL;
-}
-
-struct range mem_region(void)
-{
-    return mem.region;
-}
-
-struct range mem_top(void)
-{
-    return (struct range){mem.top_start, mem.region.end};
 }
 
 void mem_on_shortage(bool (*reclaim)(void))

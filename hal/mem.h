@@ -15,10 +15,24 @@ enum {
 /* Starts afresh over `region`, whose ends are multiples of 8. */
 void mem_init(struct range region);
 
-struct range mem_region(void);
+/* Only mem.c writes this. */
+extern struct mem {
+    struct range region;
+    addr_t bottom_end, top_start;
+    addr_t holes;
+    bool (*reclaim)(void);
+} mem;
+
+static inline struct range mem_region(void)
+{
+    return mem.region;
+}
 
 /* The top of the region, where mem_map() has been at work. */
-struct range mem_top(void);
+static inline struct range mem_top(void)
+{
+    return (struct range){mem.top_start, mem.region.end};
+}
 
 /* Maps the region from its start up to `end`. False if other pages are in the way. */
 bool mem_map_bottom(addr_t end);

@@ -51,7 +51,8 @@ bool access_is_legal(struct finding *access)
     return false;
 }
 
-COLD static bool look_closely(addr_t address, bytes_t size, enum action action, site_t site)
+__attribute__((noinline)) static bool look_closely(addr_t address, bytes_t size, enum action action,
+                                                   site_t site)
 {
     struct finding access = {.action = action, .site = site, .address = address, .size = size};
     if (access_is_legal(&access))

@@ -4,6 +4,11 @@
 #include "heap/finding.h"
 #include "heap/shadow.h"
 
+/* A longer range could run far past the shadow's end, or wrap round. */
+enum {
+    PLAINLY_FINE_BYTES = 2048
+};
+
 /* True if the access is legal. Otherwise raises a finding against `site`.
  * Addresses outside RAM and the null page pass, and are not touched. */
 bool check_access_at(addr_t address, bytes_t size, enum action action, site_t site);
@@ -14,24 +19,29 @@ bool access_is_legal(struct finding *access);
 /* The first byte of a range that lies in RAM and may not be used, or 0. */
 addr_t access_first_bad(addr_t address, bytes_t size);
 
-/* A quick yes for a range that lies in open granules, or outside RAM. No means "ask". */
+/* A quick yes for a range that lies in open granules. No means "ask". */
 HOT bool access_is_plainly_fine(addr_t address, bytes_t size)
 {
-    struct range ram = layout_ram();
-    addr_t last = address + size - 1;
-    if (last < address) /* empty, or wrapped */
+    if (unlikely(size - 1 >= PLAINLY_FINE_BYTES))
         return false;
-    if (address < ram.start || last >= ram.end)
-        return address >= NULL_PAGE && (last < ram.start || address >= ram.end);
-
-    const uint8_t *shadow = shadow_of(address), *final = shadow_of(last);
+    unsigned last = address % GRANULE + (size - 1);
+    const uint8_t *shadow = shadow_masked(address);
+    OPAQUE(shadow);
+    if (last < GRANULE)
+        return (int8_t)*shadow > (int)last || !*shadow;
+    const uint8_t *final = shadow + last / GRANULE;
+    if (*final && (int8_t)*final <= (int)(last % GRANULE))
+        return false;
 #ifdef __ARM_FEATURE_UNALIGNED
-    for (; final - shadow >= 4; shadow += 4)
-        if (UNALIGNED_WORD(shadow))
-            return false;
+    if (last < 5 * GRANULE) /* one word holds them all; the bytes beyond are shifted out */
+        return !(UNALIGNED_WORD(shadow) << (32 - (last & ~7U)));
+    unsigned codes = UNALIGNED_WORD(final - 4);
+    for (final -= 4; shadow < final; shadow += 4)
+        codes |= UNALIGNED_WORD(shadow);
+#else
+    unsigned codes = 0;
+    while (shadow < final)
+        codes |= *--final;
 #endif
-    for (; shadow < final; shadow++)
-        if (*shadow)
-            return false;
-    return *final == SHADOW_OPEN || (int8_t)*final > (int)(last % GRANULE);
+    return !codes;
 }

@@ -8,57 +8,55 @@ static struct fast *heap_of(struct manager *self)
     return (struct fast *)((char *)self - offsetof(struct fast, manager));
 }
 
-addr_t fast_alloc_slowly(struct fast *heap, bytes_t size)
+static addr_t take(struct fast *heap, bytes_t size)
 {
-    if (size > heap->pool.limit - heap->pool.first)
+    addr_t chunk = pool_take(&heap->pool, fast_tag(size));
+    if (unlikely(!chunk) && !(chunk = pool_take_at_any_cost(&heap->pool, fast_tag(size))))
         return 0;
-    addr_t chunk = pool_take(&heap->pool, fast_chunk_size(size));
-    if (unlikely(!chunk))
-        chunk = pool_take_at_any_cost(&heap->pool, fast_chunk_size(size));
-    return chunk ? chunk + FAST_TAG : 0;
+    return chunk + TAG_BYTES;
 }
 
 static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t site)
 {
     (void)site;
     struct fast *heap = heap_of(self);
-    if (align <= MIN_ALIGN) {
-        addr_t start = fast_alloc_quickly(heap, size);
-        return start ? start : fast_alloc_slowly(heap, size);
-    }
-    if (size > POOL_MAX_BYTES || align > POOL_MAX_BYTES)
+    if (size >= POOL_MAX_BYTES / 2 || align >= POOL_MAX_BYTES / 2)
         return 0;
-    addr_t start = fast_alloc_slowly(heap, fast_chunk_size(size) + align - MIN_ALIGN - FAST_TAG);
+    if (align <= MIN_ALIGN)
+        return take(heap, size);
+    addr_t start = take(heap, size + align - MIN_ALIGN);
     if (start)
-        pool_trim(&heap->pool, start - FAST_TAG, round_up(start, align) - start,
-                  fast_chunk_size(size));
+        pool_trim(&heap->pool, start - TAG_BYTES, round_up(start, align) - start, fast_tag(size));
     return round_up(start, align);
 }
 
-static bool resize(struct manager *self, addr_t start, bytes_t size)
+bool fast_resize(struct manager *self, addr_t start, bytes_t size)
 {
     struct pool *pool = &heap_of(self)->pool;
     if (size > POOL_MAX_BYTES)
         return false;
-    addr_t chunk = start - FAST_TAG;
+    addr_t chunk = start - TAG_BYTES;
     bytes_t old_length = tag_length(WORD(chunk)), length = fast_chunk_size(size);
     if (length > old_length)
         return pool_extend(pool, chunk, length);
-    if (old_length - length >= POOL_MIN_CHUNK)
-        pool_trim(pool, chunk, 0, length);
+    if (old_length - length >= 16 /* less is not worth a cut */)
+        pool_trim(pool, chunk, 0, length << TAG_SHIFT);
     return true;
 }
 
 static void release(struct manager *self, addr_t start, site_t site)
 {
     (void)site;
-    fast_free(heap_of(self), start);
+    if (WORD(start - TAG_BYTES) < FAST_SMALL_TAGS)
+        fast_free_small(heap_of(self), start, WORD(start - TAG_BYTES));
+    else
+        pool_give_back(&heap_of(self)->pool, start - TAG_BYTES);
 }
 
 static bool size_of(struct manager *self, addr_t start, bytes_t *size)
 {
     (void)self;
-    *size = tag_length(WORD(start - FAST_TAG)) - FAST_TAG;
+    *size = tag_length(WORD(start - TAG_BYTES)) - TAG_BYTES;
     return true;
 }
 
@@ -77,9 +75,9 @@ static addr_t follow_tags(struct pool *pool, block_visitor *visit, void *context
         if (visit && (WORD(chunk) & TAG_STATE) == TAG_FREE)
             block_visit_reusable(extent.start, extent.end, visit, context);
         else if (visit)
-            visit(
-                &(struct block){BLOCK_ALLOCATED, extent, chunk + FAST_TAG, .size = size - FAST_TAG},
-                context);
+            visit(&(struct block){BLOCK_ALLOCATED, extent, chunk + TAG_BYTES,
+                                  .size = size - TAG_BYTES},
+                  context);
     }
     irq_unlock(state);
     return chunk == pool->bump ? 0 : chunk;
@@ -107,7 +105,7 @@ static struct bounds bounds(struct manager *self)
 static const struct manager_ops fast_ops = {
     .name = "fast",
     .alloc = allocate,
-    .resize = resize,
+    .resize = fast_resize,
     .free = release,
     .size_of = size_of,
     .walk = walk,

@@ -5,10 +5,6 @@
 #include "heap/manager.h"
 #include "heap/pool.h"
 
-enum {
-    FAST_TAG = 4
-};
-
 struct fast {
     struct pool pool;
     struct manager manager;
@@ -17,32 +13,29 @@ struct fast {
 /* `space` and `mapped` are as for pool_init(). */
 void fast_init(struct fast *heap, struct range space, bool mapped);
 
-addr_t fast_alloc_slowly(struct fast *heap, bytes_t size);
+enum {
+    FAST_SMALL_TAGS = POOL_SMALL << TAG_SHIFT,
+    FAST_SMALL = POOL_SMALL - 8 - TAG_BYTES /* the largest payload of a small chunk */
+};
 
 /* Lengths are whole chunk sizes here, so that a tag needs no rounding. */
 HOT bytes_t fast_chunk_size(bytes_t size)
 {
-    return MAX(round_up(size + FAST_TAG, 8), POOL_MIN_CHUNK);
+    return round_up(size + TAG_BYTES, 8);
 }
 
-/* 0 means: use fast_alloc_slowly(). */
-HOT addr_t fast_alloc_quickly(struct fast *heap, bytes_t size)
+HOT unsigned fast_tag(bytes_t size)
 {
-    if (size > POOL_SMALL - 8 - FAST_TAG)
-        return 0;
-    bytes_t length = fast_chunk_size(size);
-    addr_t chunk = pool_take_quickly(&heap->pool, length, length, false);
-    return chunk ? chunk + FAST_TAG : 0;
+    return fast_chunk_size(size) << TAG_SHIFT;
 }
 
-HOT void fast_free(struct fast *heap, addr_t start)
+/* The manager's `resize`. */
+bool fast_resize(struct manager *self, addr_t start, bytes_t size);
+
+/* For a tag below FAST_SMALL_TAGS. */
+HOT void fast_free_small(struct fast *heap, addr_t start, unsigned tag)
 {
-    addr_t chunk = start - FAST_TAG;
-    bytes_t size = tag_length(WORD(chunk));
     irq_state state = irq_lock();
-    if (likely(size < POOL_SMALL))
-        pool_cache(&heap->pool, chunk, size);
-    else
-        pool_merge(&heap->pool, chunk, size);
+    pool_cache(&heap->pool, start, tag >> (TAG_SHIFT + 3));
     irq_unlock(state);
 }

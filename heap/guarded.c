@@ -3,10 +3,10 @@
 
 #include "heap/finding.h"
 
-static struct guarded *heap_of(struct manager *self)
-{
-    return (struct guarded *)self;
-}
+enum {
+    LARGEST_UNVERIFIED = 256, /* in granules: such a tag has only bits that a link exposes */
+    LARGE_BUDGET = 1 << 16,
+};
 
 static bytes_t limit_of(const struct guarded *heap)
 {
@@ -24,13 +24,14 @@ static void empty_quarantine(struct guarded *heap)
 {
     heap->oldest = 0;
     heap->last_link = &heap->oldest;
-    heap->room = (int)heap->budget;
+    heap->room = (int)(heap->budget / GRANULE);
 }
 
 void guarded_allow_quick(struct guarded *heap, bool allowed)
 {
+    heap->pool.has_slack = heap->budget >= LARGE_BUDGET;
     allowed = allowed && heap->lead == PLAIN_LEAD;
-    heap->quick_size = allowed ? POOL_SMALL - GRANULE - PLAIN_LEAD - TRAILER : 0;
+    heap->quick_size = allowed ? SHORT_FILL : 0;
     heap->quick_granules = allowed && heap->budget >= QUICK_BUDGET ? heap->granules : 0;
 }
 
@@ -67,15 +68,17 @@ static void note_callers(struct guarded *heap, addr_t start, unsigned half, site
  * Returns 0 if its header is damaged. */
 HOT addr_t dequeue(struct guarded *heap)
 {
-    addr_t start = heap->oldest, chunk = start - heap->lead;
-    addr_t younger = guarded_younger(start, WORD(chunk));
-    if (unlikely(!guarded_has_header(heap, younger))) {
-        if (younger || heap->last_link != &SEAL(start))
+    addr_t start = guarded_follow(heap->oldest), chunk = start - heap->lead;
+    unsigned link = guarded_link(start, WORD(chunk));
+    if (unlikely(!guarded_could_start(heap, guarded_follow(link), heap->granules))) {
+        if (link || heap->last_link != &SEAL(start))
             return 0;
         heap->last_link = &heap->oldest;
     }
-    heap->oldest = younger;
-    heap->room += (int)tag_size(WORD(chunk));
+    if (unlikely(tag_size(WORD(chunk)) > heap->pool.bump - chunk))
+        return 0;
+    heap->oldest = link;
+    heap->room += (int)tag_class(WORD(chunk));
     return chunk;
 }
 
@@ -89,34 +92,45 @@ COLD static void abandon_quarantine(struct guarded *heap, irq_state state, site_
     irq_unlock(state);
 }
 
+/* Also takes the last block, and any size. */
+__attribute__((noinline)) static bool evict_carefully(struct guarded *heap)
+{
+    addr_t chunk = dequeue(heap);
+    if (chunk)
+        guarded_recycle(heap, chunk, WORD(chunk), tag_class(WORD(chunk)));
+    return chunk;
+}
+
 void guarded_evict_excess(struct guarded *heap, irq_state state, site_t site)
 {
+    const addr_t first = heap->first_payload;
+    const unsigned granules = heap->granules, lead = heap->lead;
     for (irq_breathe(state); heap->room < 0; irq_breathe(state)) {
-        addr_t chunk = dequeue(heap);
-        if (unlikely(!chunk)) {
+        unsigned evicted = guarded_evict_quickly(heap, lead, first, granules, LARGEST_UNVERIFIED);
+        heap->room += (int)evicted;
+        if (unlikely(!evicted) && !evict_carefully(heap)) {
             abandon_quarantine(heap, state, site);
             return;
         }
-        guarded_recycle(heap, chunk, WORD(chunk), tag_size(WORD(chunk)));
     }
     irq_unlock(state);
 }
 
 static void set_budget(struct manager *self, bytes_t budget)
 {
-    struct guarded *heap = heap_of(self);
+    struct guarded *heap = guarded_of(self);
     budget = MIN(budget, limit_of(heap));
     irq_state state = irq_lock();
-    heap->room += (int)budget - (int)heap->budget;
+    heap->room += (int)(budget / GRANULE) - (int)(heap->budget / GRANULE);
     heap->budget = budget;
     guarded_allow_quick(heap, heap->quick_size);
     guarded_evict_excess(heap, state, SITE_NONE);
 }
 
 /* The quarantine never causes a failure: it gives up blocks, oldest first, until one fits. */
-static addr_t take_by_evicting(struct guarded *heap, bytes_t length, site_t site)
+static addr_t take_by_evicting(struct guarded *heap, unsigned tag, site_t site)
 {
-    addr_t taken = pool_take_at_any_cost(&heap->pool, length);
+    addr_t taken = pool_take_at_any_cost(&heap->pool, tag);
     while (!taken && heap->oldest) {
         irq_state state = irq_lock();
         if (heap->oldest) {
@@ -128,7 +142,7 @@ static addr_t take_by_evicting(struct guarded *heap, bytes_t length, site_t site
             pool_merge(&heap->pool, chunk, tag_size(WORD(chunk)));
         }
         irq_unlock(state);
-        taken = (heap->oldest ? pool_take : pool_take_at_any_cost)(&heap->pool, length);
+        taken = (heap->oldest ? pool_take : pool_take_at_any_cost)(&heap->pool, tag);
     }
     return taken;
 }
@@ -139,9 +153,9 @@ addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, bytes_t 
     bytes_t length = size + lead + TRAILER, slack = align > MIN_ALIGN ? align - MIN_ALIGN : 0;
     if (size > limit || slack > limit || length + slack > limit - 8)
         return 0;
-    addr_t chunk = pool_take(&heap->pool, length + slack);
+    addr_t chunk = pool_take(&heap->pool, guarded_tag(size + slack, lead));
     if (unlikely(!chunk))
-        chunk = take_by_evicting(heap, length + slack, site);
+        chunk = take_by_evicting(heap, guarded_tag(size + slack, lead), site);
     if (unlikely(heap->pool.damaged && !heap->damage_reported)) {
         heap->damage_reported = true;
         (void)guarded_check(&heap->manager, site);
@@ -150,19 +164,19 @@ addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, bytes_t 
         return 0;
     if (slack) {
         bytes_t skip = -(chunk + lead + offset) & (align - 1);
-        pool_trim(&heap->pool, chunk, skip, length);
+        pool_trim(&heap->pool, chunk, skip, guarded_tag(size, lead));
         chunk += skip;
     }
-    if (slack || lead != PLAIN_LEAD) {
+    if (lead != PLAIN_LEAD) {
         shadow_poison(chunk - TRAILER, lead + TRAILER, SHADOW_RED_ZONE);
         note_callers(heap, chunk + lead, 0, site);
     }
-    return guarded_dress(chunk, size, lead, site);
+    return guarded_dress(chunk + lead, size, guarded_tag(size, lead), site, false);
 }
 
 static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t site)
 {
-    return guarded_alloc(heap_of(self), size, align, 0, site);
+    return guarded_alloc(guarded_of(self), size, align, 0, site);
 }
 
 /* Raises the finding that says why `start` cannot be freed. */
@@ -183,9 +197,14 @@ COLD static void refuse(struct guarded *heap, addr_t start, site_t site)
 
 static void release(struct manager *self, addr_t start, site_t site)
 {
-    struct guarded *heap = heap_of(self);
+    struct guarded *heap = guarded_of(self);
+    addr_t chunk = start - heap->lead, trailer = 0;
     irq_state state = irq_lock();
-    addr_t trailer = guarded_has_header(heap, start) ? guarded_hold(start, heap->lead, site) : 0;
+    if (guarded_has_header(heap, start) && guarded_is_live(start, heap->lead)) {
+        addr_t last = chunk + tag_length(WORD(chunk)) - TRAILER - 1;
+        if (guarded_guards_are_intact(start, last, heap->lead))
+            guarded_hold(chunk, WORD(chunk), trailer = (last | 7) + 1, site);
+    }
     if (trailer > start) /* or a neighbour would look for the canary that has just gone */
         *shadow_of(trailer - GRANULE) = SHADOW_FREED;
     irq_unlock(state);
@@ -196,19 +215,19 @@ static void release(struct manager *self, addr_t start, site_t site)
     note_callers(heap, start, 1, site);
     shadow_poison(start, trailer - start, SHADOW_FREED);
 
-    addr_t chunk = start - heap->lead;
-    bytes_t size = trailer + TRAILER - chunk;
     state = irq_lock();
-    if (size > heap->budget)
-        guarded_recycle(heap, chunk, WORD(chunk), size);
-    else
-        guarded_enqueue(heap, start, size);
+    if (trailer + TRAILER - chunk > heap->budget) {
+        guarded_recycle(heap, chunk, WORD(chunk), tag_class(WORD(chunk)));
+    } else {
+        guarded_enqueue(heap, start);
+        heap->room -= (int)tag_class(WORD(chunk));
+    }
     guarded_evict_excess(heap, state, site);
 }
 
 static bool size_of(struct manager *self, addr_t start, bytes_t *size)
 {
-    struct guarded *heap = heap_of(self);
+    struct guarded *heap = guarded_of(self);
     if (!guarded_has_header(heap, start) || !guarded_is_live(start, heap->lead))
         return false;
     *size = tag_length(WORD(start - heap->lead)) - heap->lead - TRAILER;
@@ -217,7 +236,7 @@ static bool size_of(struct manager *self, addr_t start, bytes_t *size)
 
 static struct bounds bounds(struct manager *self)
 {
-    struct guarded *heap = heap_of(self);
+    struct guarded *heap = guarded_of(self);
     struct pool *pool = &heap->pool;
     return (struct bounds){pool->first, pool->bump, pool->limit, limit_of(heap), heap->budget};
 }

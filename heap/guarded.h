@@ -16,20 +16,25 @@
 #include "heap/pool.h"
 
 struct guarded {
-    struct manager manager;
-    addr_t oldest;     /* the quarantine: a list of payload addresses */
-    addr_t *last_link; /* where the next one freed is entered */
-    int room;          /* the budget less what the quarantine holds */
-    bytes_t budget;
+    struct pool pool;
+    /* The quarantine is a list of payloads. */
+    unsigned *last_link; /* where the next one freed is folded in */
+    int room;            /* the budget less what the quarantine holds, in granules */
+    unsigned oldest;     /* a link */
     addr_t first_payload;
-    unsigned granules;  /* from there to the limit */
-    bytes_t quick_size; /* the inline paths take sizes up to this, and these granules */
-    unsigned quick_granules;
-    bytes_t lead;
+    unsigned quick_granules; /* the inline paths take this many from there, and sizes up to this */
+    bytes_t quick_size;
+    unsigned granules; /* from there to the limit */
+    bytes_t budget, lead;
     bool damage_reported;
     void (*find_callers)(site_t site, site_t *callers, unsigned depth);
-    struct pool pool;
+    struct manager manager;
 };
+
+static inline struct guarded *guarded_of(struct manager *manager)
+{
+    return (struct guarded *)((char *)manager - offsetof(struct guarded, manager));
+}
 
 extern const struct manager_ops guarded_ops;
 

@@ -9,12 +9,22 @@
 enum {
     PLAIN_LEAD = 12,
     TRAILER = 4,
-    SHORT_FILL = 512, /* larger payloads have their shadow set by memset, unlocked */
-    QUICK_BUDGET = SHORT_FILL + PLAIN_LEAD + TRAILER,
+    OVERHEAD = PLAIN_LEAD + TRAILER,
+
+    TAG_LIVE = 2,
+    TAG_HELD = 4,
+
+/* Larger payloads have their shadow set by memset, with interrupts let in. */
+#ifdef __ARM_FEATURE_UNALIGNED
+    SHORT_FILL = 1536,
+#else
+    SHORT_FILL = 128,
+#endif
+    QUICK_BUDGET = SHORT_FILL + OVERHEAD,
+    LINK_TURN = 12,
 };
 
-#define CANARY   0xCBCBCBCBU
-#define SEAL_KEY 0xA5A5A5A5U
+#define CANARY 0xCBCBCBCBU
 
 /* The two words before a payload. */
 #define SITE(start) WORD((start)-8)
@@ -32,33 +42,38 @@ static inline site_t *guarded_callers(const struct guarded *heap, addr_t start)
 
 HOT unsigned seal_for(unsigned tag, site_t site)
 {
-    return (tag >> 1) ^ site ^ SEAL_KEY; /* a neighbour may change the tag's low bit */
+    return tag >> 1 ^ site; /* a neighbour may change the tag's low bit */
+}
+
+HOT bool guarded_could_start(const struct guarded *heap, addr_t start, unsigned granules)
+{
+    return turn_right(start - heap->first_payload, 3) < granules; /* huge, if misaligned */
 }
 
 /* Whether `start` is where a payload of this heap starts, or once started. Only the shadow says
  * so, which a program cannot forge by writing bytes. */
-HOT bool guarded_has_header_within(const struct guarded *heap, addr_t start, unsigned granules)
-{
-    unsigned offset = start - heap->first_payload;
-    unsigned granule = offset >> 3 | offset << 29; /* huge, if misaligned */
-    return granule < granules && shadow_of(start)[-1] == SHADOW_HEADER;
-}
-
 HOT bool guarded_has_header(const struct guarded *heap, addr_t start)
 {
-    return guarded_has_header_within(heap, start, heap->granules);
+    return guarded_could_start(heap, start, heap->granules) &&
+           shadow_of(start)[-1] == SHADOW_HEADER;
 }
 
 HOT bool guarded_is_live(addr_t start, bytes_t lead)
 {
-    return SEAL(start) == seal_for(WORD(start - lead), SITE(start));
+    unsigned tag = WORD(start - lead);
+    return (tag & TAG_STATE) == TAG_LIVE && SEAL(start) == seal_for(tag, SITE(start));
 }
 
-/* The next block in quarantine, or 0. It is folded into the seal, so that damage to any word of
- * the header gives an address where no block starts. */
-HOT addr_t guarded_younger(addr_t start, unsigned tag)
+/* The link to the next block in quarantine, or 0. It is folded into the seal. A link is an address
+ * turned round, so that damage to the header's low bits leads far outside the heap. */
+HOT unsigned guarded_link(addr_t start, unsigned tag)
 {
-    return SEAL(start) ^ seal_for(tag - TAG_HELD, SITE(start));
+    return SEAL(start) ^ seal_for(tag, SITE(start)) ^ (TAG_LIVE ^ TAG_HELD) >> 1;
+}
+
+HOT addr_t guarded_follow(unsigned link)
+{
+    return turn_right(link, LINK_TURN);
 }
 
 HOT bool is_canary(addr_t address)
@@ -66,103 +81,149 @@ HOT bool is_canary(addr_t address)
     return UNALIGNED_WORD(pointer_to(address)) == CANARY;
 }
 
-/* Three words cover the 4 to 11 canary bytes from a payload's end to its chunk's. */
-HOT bool guarded_tail_is_intact(addr_t end, addr_t trailer)
+/* Whether the guard bytes on both sides of a block are whole. Three words cover the 4 to 11 after
+ * its last byte. Before it, the shadow says where a live neighbour's payload ends. */
+HOT bool guarded_guards_are_intact(addr_t start, addr_t last, bytes_t lead)
 {
-    return WORD(trailer) == CANARY && is_canary(end) && is_canary((end + trailer) / 2);
+    unsigned blend = UNALIGNED_WORD(pointer_to(last + 1)) ^
+                     turn_right(UNALIGNED_WORD(pointer_to((last | 4) + 1)), 3) ^
+                     turn_right(WORD((last | 7) + 1), 13);
+    if (unlikely(blend != (CANARY ^ turn_right(CANARY, 3) ^ turn_right(CANARY, 13))))
+        return false;
+    unsigned used = shadow_of(start)[-1 - (int)(lead + TRAILER) / GRANULE];
+    return used >= GRANULE ||
+           is_canary(start + (used - 1) % GRANULE + 1 - lead - TRAILER - GRANULE);
 }
 
-/* Whether the bytes just past the payload before this chunk are intact, if that one is live. */
-HOT bool guarded_neighbour_is_intact(addr_t start, bytes_t lead)
+HOT unsigned guarded_tag(bytes_t size, bytes_t lead)
 {
-    int used = (int8_t)shadow_of(start)[-1 - (int)(lead + TRAILER) / GRANULE];
-    return used < 0 || is_canary(start - lead - TRAILER - (-(unsigned)used % GRANULE));
+    return ((size + lead + TRAILER) << TAG_SHIFT) + TAG_LIVE;
 }
 
-/* Turns a chunk just taken into a block of `size` bytes. The shadow is opened last, so an
- * interrupt handler never sees an open payload without its header and canary. */
-HOT addr_t guarded_dress(addr_t chunk, bytes_t size, bytes_t lead, site_t site)
+/* Turns a chunk just taken, and tagged, into a block. The shadow is opened last, so an interrupt
+ * handler never sees an open payload without its header and canary. */
+HOT addr_t guarded_dress(addr_t start, bytes_t size, unsigned tag, site_t site, bool is_short)
 {
-    addr_t start = chunk + lead, trailer = start + round_up(size, GRANULE);
+    unsigned granules = (size + GRANULE - 1) / GRANULE;
+    addr_t trailer = start + granules * GRANULE;
+    OPAQUE(trailer);
     WORD(trailer - 8) = WORD(trailer - 4) = WORD(trailer) = CANARY;
     irq_fence();
     SITE(start) = site;
-    SEAL(start) = seal_for((size + lead + TRAILER) << TAG_SHIFT, site);
+    SEAL(start) = seal_for(tag, site);
     irq_fence();
     uint8_t *shadow = shadow_of(start);
-    unsigned granules = (size + GRANULE - 1) / GRANULE;
-    shadow[-1] = SHADOW_HEADER;
-    shadow[granules] = SHADOW_RED_ZONE;
-    if (size - 1 < SHORT_FILL)
-        shadow_fill(shadow, granules, SHADOW_OPEN, size % GRANULE);
-    else
+    if (is_short) {
+        shadow_frame(shadow, granules, SHADOW_OPEN, size % GRANULE);
+    } else {
+        shadow[-2] = shadow[granules] = SHADOW_RED_ZONE;
+        shadow[-1] = SHADOW_HEADER;
         shadow_open(start, size);
+    }
     return start;
 }
 
-/* 0 means: use the manager's `alloc`. */
-HOT addr_t guarded_alloc_quickly(struct guarded *heap, bytes_t size, site_t site)
+/* malloc's common case. False means: nothing was done, go on to guarded_alloc_plainly(). */
+HOT bool guarded_alloc_quickly(struct guarded *heap, bytes_t size, site_t site, addr_t *start)
+{
+    if (unlikely(size - 1 >= heap->quick_size))
+        return false;
+    unsigned tag = guarded_tag(size, PLAIN_LEAD);
+    addr_t body;
+    irq_state state = irq_lock();
+    bool found = pool_take_quickly(&heap->pool, (size + 7) / 8 + OVERHEAD / 8, tag, true, &body);
+    irq_unlock(state);
+    if (likely(found))
+        *start = guarded_dress(body - TAG_BYTES + PLAIN_LEAD, size, tag, site, true);
+    return found;
+}
+
+/* The next most common. 0 means: use the manager's `alloc`. */
+HOT addr_t guarded_alloc_plainly(struct guarded *heap, bytes_t size, site_t site)
 {
     if (size - 1 >= heap->quick_size)
         return 0;
-    bytes_t length = size + PLAIN_LEAD + TRAILER;
-    addr_t chunk = pool_take_quickly(&heap->pool, length, round_up(length, 8), true);
-    return chunk ? guarded_dress(chunk, size, PLAIN_LEAD, site) : 0;
+    unsigned tag = guarded_tag(size, PLAIN_LEAD);
+    addr_t chunk = pool_take_slowly(&heap->pool, tag);
+    return likely(chunk) ? guarded_dress(chunk + PLAIN_LEAD, size, tag, site, true) : 0;
 }
 
 /* With interrupts masked: makes a held chunk reusable. Its shadow still says "freed". */
-HOT void guarded_recycle(struct guarded *heap, addr_t chunk, unsigned tag, bytes_t size)
+HOT void guarded_recycle(struct guarded *heap, addr_t chunk, unsigned tag, unsigned class)
 {
-    if (likely(size < POOL_SMALL)) {
-        WORD(chunk) = size << TAG_SHIFT | TAG_CACHED | (tag & TAG_PREVIOUS_FREE);
-        pool_cache(&heap->pool, chunk, size);
+    if (likely(class < POOL_EXACT_CLASSES)) {
+        WORD(chunk) = class << (TAG_SHIFT + 3) | (tag & TAG_PREVIOUS_FREE);
+        pool_cache(&heap->pool, chunk + TAG_BYTES, class);
     } else {
-        pool_merge(&heap->pool, chunk, size);
+        pool_merge(&heap->pool, chunk, class * 8);
     }
+}
+
+/* With interrupts masked: enters a held block at the young end of the quarantine. */
+HOT void guarded_enqueue(struct guarded *heap, addr_t start)
+{
+    *heap->last_link ^= turn_right(start, 32 - LINK_TURN);
+    heap->last_link = &SEAL(start);
+}
+
+/* With interrupts masked: marks a live block held. */
+HOT void guarded_hold(addr_t chunk, unsigned tag, addr_t trailer, site_t site)
+{
+    WORD(chunk) = tag + (TAG_HELD - TAG_LIVE);
+    WORD(trailer) = site;
+}
+
+/* With interrupts masked: evicts the oldest block, and returns its granules. Returns 0 instead if
+ * that block is the last, has a damaged link, or has `most` granules or more. */
+HOT unsigned guarded_evict_quickly(struct guarded *heap, bytes_t lead, addr_t first,
+                                   unsigned granules, unsigned most)
+{
+    addr_t start = guarded_follow(heap->oldest);
+    unsigned tag = WORD(start - lead), link = guarded_link(start, tag), class = tag_class(tag);
+    OPAQUE(class);
+    if (unlikely(turn_right(guarded_follow(link) - first, 3) >= granules) ||
+        unlikely(class >= most))
+        return 0;
+    heap->oldest = link;
+    guarded_recycle(heap, start - lead, tag, class);
+    return class;
 }
 
 /* Takes over from `state`, masked, and evicts until the budget holds. Raises what it finds. */
 void guarded_evict_excess(struct guarded *heap, irq_state state, site_t site);
 
-/* With interrupts masked: enters a held block at the young end of the quarantine. */
-HOT void guarded_enqueue(struct guarded *heap, addr_t start, bytes_t chunk_size)
-{
-    *heap->last_link ^= start;
-    heap->last_link = &SEAL(start);
-    heap->room -= (int)chunk_size;
-}
-
-/* With interrupts masked: if `start` is a live, undamaged block, marks it held and returns its
- * trailer's address. Otherwise returns 0, with nothing changed. */
-HOT addr_t guarded_hold(addr_t start, bytes_t lead, site_t site)
-{
-    unsigned tag = WORD(start - lead);
-    addr_t end = start + tag_length(tag) - lead - TRAILER, trailer = round_up(end, GRANULE);
-    if (!guarded_is_live(start, lead) || !guarded_tail_is_intact(end, trailer) ||
-        !guarded_neighbour_is_intact(start, lead))
-        return 0;
-    WORD(start - lead) = tag | TAG_HELD;
-    WORD(trailer) = site;
-    return trailer;
-}
-
-/* False means: nothing was done, use the manager's `free`. */
+/* free's common case. False means: nothing was done, use the manager's `free`. */
 HOT bool guarded_free_quickly(struct guarded *heap, addr_t start, site_t site)
 {
-    if (!guarded_has_header_within(heap, start, heap->quick_granules))
+    addr_t first = heap->first_payload;
+    unsigned all_granules = heap->quick_granules;
+    if (unlikely(turn_right(start - first, 3) >= all_granules))
         return false;
+    uint8_t *shadow = shadow_of(start);
     irq_state state = irq_lock();
-    bytes_t size = tag_length(WORD(start - PLAIN_LEAD)) - PLAIN_LEAD - TRAILER;
-    addr_t trailer = size - 1 < SHORT_FILL ? guarded_hold(start, PLAIN_LEAD, site) : 0;
-    if (unlikely(!trailer)) {
+    unsigned tag = WORD(start - PLAIN_LEAD), sealed = SITE(start), seal = SEAL(start);
+    OPAQUE(seal);
+    bytes_t before_last = tag_length(tag) - OVERHEAD - 1;
+    if (unlikely(shadow[-1] != SHADOW_HEADER) || unlikely(seal != seal_for(tag, sealed)) ||
+        unlikely(before_last >= SHORT_FILL) ||
+        unlikely(!guarded_guards_are_intact(start, start + before_last, PLAIN_LEAD))) {
         irq_unlock(state);
         return false;
     }
-    shadow_fill(shadow_of(start), (trailer - start) / GRANULE, SHADOW_FREED, SHADOW_FREED);
-    guarded_enqueue(heap, start, trailer - start + PLAIN_LEAD + TRAILER);
-    if (heap->room < 0)
+    guarded_hold(start - PLAIN_LEAD, tag, ((start + before_last) | 7) + 1, site);
+    unsigned granules = before_last / GRANULE + 1;
+    shadow_frame(shadow, granules, SHADOW_FREED, SHADOW_FREED);
+    guarded_enqueue(heap, start);
+
+    int room = heap->room - (int)granules - OVERHEAD / GRANULE;
+    if (likely(room < 0))
+        room +=
+            (int)guarded_evict_quickly(heap, PLAIN_LEAD, first, all_granules, POOL_EXACT_CLASSES);
+    heap->room = room;
+    if (unlikely(room < 0)) {
         guarded_evict_excess(heap, state, site);
-    else
-        irq_unlock(state);
+        return true;
+    }
+    irq_unlock(state);
     return true;
 }

@@ -8,7 +8,7 @@
 static bool is_held(const struct guarded *heap, addr_t start)
 {
     unsigned tag = WORD(start - heap->lead);
-    addr_t younger = guarded_younger(start, tag);
+    addr_t younger = guarded_follow(guarded_link(start, tag));
     return (tag & TAG_STATE) == TAG_HELD && (!younger || guarded_has_header(heap, younger));
 }
 
@@ -17,7 +17,7 @@ static bool looks_in_use(const struct guarded *heap, addr_t start)
 {
     unsigned tag = WORD(start - heap->lead) & ~(unsigned)TAG_PREVIOUS_FREE;
     return !shadow_is_poison(*shadow_of(start)) ||
-           (*shadow_of(start) == SHADOW_RED_ZONE && tag == (heap->lead + TRAILER) << TAG_SHIFT);
+           (*shadow_of(start) == SHADOW_RED_ZONE && tag == guarded_tag(0, heap->lead));
 }
 
 bool guarded_describe(const struct guarded *heap, addr_t start, struct block *block)
@@ -51,7 +51,7 @@ bool guarded_describe(const struct guarded *heap, addr_t start, struct block *bl
 
 void guarded_walk(struct manager *self, block_visitor *visit, void *context)
 {
-    const struct guarded *heap = (struct guarded *)self;
+    const struct guarded *heap = guarded_of(self);
     addr_t done = heap->pool.first, header = heap->first_payload - GRANULE;
     struct block block;
     while ((header = shadow_find_above(header, heap->pool.bump, SHADOW_HEADER))) {
@@ -88,8 +88,8 @@ static addr_t damage_after(const struct guarded *heap, addr_t start)
                 return at;
     } else if (!is_held(heap, start)) {
         return 0; /* an interrupt handler has recycled it */
-    } else if (damage_at_link(heap, guarded_younger(start, tag))) {
-        return guarded_younger(start, tag) - heap->lead;
+    } else if (damage_at_link(heap, guarded_follow(guarded_link(start, tag)))) {
+        return guarded_follow(guarded_link(start, tag)) - heap->lead;
     }
     const struct pool *pool = &heap->pool;
     bool has_tag = next != pool->bump && (next != pool->spare || !pool->spare_size);
@@ -129,11 +129,11 @@ static void blame(const struct block *block, void *context)
 
 bool guarded_check(struct manager *self, site_t site)
 {
-    const struct guarded *heap = (struct guarded *)self;
+    const struct guarded *heap = guarded_of(self);
     struct inspection inspection = {heap, {.kind = FINDING_HEAP_CORRUPTION, .site = site}};
     struct finding *finding = &inspection.finding;
     irq_state state = irq_lock();
-    finding->culprit = damage_at_link(heap, heap->oldest);
+    finding->culprit = damage_at_link(heap, guarded_follow(heap->oldest));
     irq_unlock(state);
     guarded_walk(self, inspect, &inspection);
     if (!finding->culprit && !heap->pool.damaged)

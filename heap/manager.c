@@ -54,6 +54,8 @@ struct manager *manager_of(addr_t address)
         if (before == (default_manager->ops->guards ? SHADOW_HEADER : SHADOW_OPEN))
             return default_manager;
     }
+    if (range_holds(mem_top(), address) && *shadow_of(address) == SHADOW_SPAN)
+        return ((struct span *)pointer_to(round_down(address, GRANULE)))->owner;
     struct span *span = span_of_object(address);
     if (!span)
         span = span_of(address);

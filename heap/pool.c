@@ -5,12 +5,20 @@
 #include "hal/mem.h"
 #include "heap/shadow.h"
 
-#define NEXT(chunk)     WORD((chunk) + 4)
-#define PREVIOUS(chunk) WORD((chunk) + 8)
+/* LINK is the address of the word that points to a free chunk, so it leaves its list at once. */
+#define NEXT(chunk) WORD((chunk) + 4)
+#define LINK(chunk) WORD((chunk) + 8)
 
 enum {
-    PROBES = 3,      /* chunks tried in a bin that may or may not fit */
-    BASE_MERGES = 8, /* a request pays for this many merges, and more for its size */
+    SMALLEST_LISTED = 16, /* a free chunk of 8 bytes is in no bin, and waits for a neighbour */
+    SET_ASIDE = 0,        /* no chunk has this bin's size */
+    PROBES = 3,           /* chunks tried in a bin whose sizes may or may not fit */
+
+    /* A request pays for a few merges, and for more by its size. */
+    BASE_MERGES = 8,
+    BYTES_PER_MERGE = 16,
+    MOST_MERGES_WITH_SLACK = 32,
+    GROWTH_SHARE = 32, /* a pool that is not wary grows by this share of itself */
 };
 
 void pool_init(struct pool *pool, struct range space, bool mapped, bool wary)
@@ -23,187 +31,233 @@ void pool_init(struct pool *pool, struct range space, bool mapped, bool wary)
         pool->end = pool->limit;
     else
         (void)mem_map_bottom(pool->end + 4);
-    WORD(pool->bump) = TAG_USED;
+    WORD(pool->bump) = 0;
 }
 
-/* Small sizes have a bin each. Above them, each power of two has two. */
-HOT unsigned bin_of(bytes_t size)
+/* Small sizes have a bin each. Up to 2 KiB or so, large ones have one for every 128 bytes, and from
+ * there one for each power of two. */
+HOT unsigned large_bin(bytes_t size)
 {
-    if (size < POOL_SMALL)
-        return size / 8;
-    unsigned shift = 30 - (unsigned)__builtin_clz(size);
-    return MIN(POOL_EXACT_CLASSES - 16 + 2 * shift + (size >> shift), POOL_BINS - 1);
+    unsigned bin = (size - POOL_SMALL) / 128;
+    return likely(bin < 14) ? bin : 34 - (unsigned)__builtin_clz(size);
 }
 
-HOT bool is_chunk(const struct pool *pool, addr_t chunk)
+HOT void push(addr_t *list, addr_t chunk)
 {
-    return chunk % 8 == 4 && chunk >= pool->first && chunk < pool->bump;
+    addr_t next = *list;
+    NEXT(chunk) = next;
+    LINK(chunk) = address_of(list);
+    *list = chunk;
+    if (next)
+        LINK(next) = chunk + 4;
 }
 
-/* Overwritten bookkeeping must not send the pool's own writes astray. */
-static bool verify_free(struct pool *pool, addr_t chunk, bytes_t size)
-{
-    bool sound = is_chunk(pool, chunk) && WORD(chunk) == (size << TAG_SHIFT | TAG_FREE) &&
-                 size <= pool->bump - chunk && WORD(chunk + size - 4) == size;
-    if (sound && size >= POOL_MIN_CHUNK)
-        sound = is_chunk(pool, NEXT(chunk)) && is_chunk(pool, PREVIOUS(chunk));
-    if (!sound) {
-        pool->damaged = true;
-        pool->bin_map[0] = pool->bin_map[1] = 0;
-    }
-    return sound;
-}
-
-/* Takes a free chunk out of its bin, a circular list. An 8-byte sliver is in none. */
-HOT bool unlist(struct pool *pool, addr_t chunk, bytes_t size)
-{
-    if (pool->wary && (pool->damaged || !verify_free(pool, chunk, size)))
-        return false;
-    if (size < POOL_MIN_CHUNK)
-        return true;
-    unsigned bin = bin_of(size);
-    addr_t next = NEXT(chunk), previous = PREVIOUS(chunk);
-    if (next == chunk) {
-        pool->bins[bin] = 0;
-        pool->bin_map[bin / 32] &= ~(1U << bin % 32);
-    } else {
-        NEXT(previous) = next;
-        PREVIOUS(next) = previous;
-        if (pool->bins[bin] == chunk)
-            pool->bins[bin] = next;
-    }
-    return true;
-}
-
-/* Makes a chunk with no unused neighbour free. */
+/* Makes a chunk with no unused neighbour free. The next chunk's tag is left to the caller. */
 HOT void list(struct pool *pool, addr_t chunk, bytes_t size)
 {
-    if (pool->damaged)
-        return;
     WORD(chunk) = size << TAG_SHIFT | TAG_FREE;
     WORD(chunk + size - 4) = size;
-    WORD(chunk + size) |= TAG_PREVIOUS_FREE;
-    if (size < POOL_MIN_CHUNK)
-        return;
-    unsigned bin = bin_of(size);
-    addr_t head = pool->bins[bin];
-    if (head) {
-        addr_t last = PREVIOUS(head);
-        NEXT(chunk) = head;
-        PREVIOUS(chunk) = last;
-        NEXT(last) = PREVIOUS(head) = chunk;
-    } else {
-        pool->bins[bin] = NEXT(chunk) = PREVIOUS(chunk) = chunk;
-        pool->bin_map[bin / 32] |= 1U << bin % 32;
+    if (size >= POOL_SMALL) {
+        pool->large_map |= 1U << large_bin(size);
+        push(&pool->bins[POOL_EXACT_CLASSES + large_bin(size)], chunk);
+    } else if (size >= SMALLEST_LISTED) {
+        pool->small_map |= 1U << size / 8;
+        push(&pool->bins[size / 8], chunk);
     }
 }
 
-void pool_merge(struct pool *pool, addr_t chunk, bytes_t size)
+HOT void list_and_tell(struct pool *pool, addr_t chunk, bytes_t size)
 {
-    addr_t end = chunk + size;
-    bool previous_free = WORD(chunk) & TAG_PREVIOUS_FREE;
-    WORD(chunk) = TAG_CACHED; /* a tag that merging leaves behind must not look used */
-    if (previous_free) {
-        bytes_t before = WORD(chunk - 4);
-        chunk -= before;
-        if (!unlist(pool, chunk, before))
-            return;
+    WORD(chunk + size) |= TAG_PREVIOUS_FREE;
+    list(pool, chunk, size);
+}
+
+HOT bool is_word_of_ram(addr_t address)
+{
+    return turn_right(address - layout_ram().start, 2) < layout_ram_words();
+}
+
+COLD static bool give_up_bins(struct pool *pool)
+{
+    pool->damaged = true;
+    pool->small_map = pool->large_map = 0;
+    memset(pool->bins, 0, sizeof pool->bins);
+    return false;
+}
+
+HOT bool has_footer(struct pool *pool, addr_t chunk, bytes_t size)
+{
+    return likely(is_word_of_ram(chunk + size) && WORD(chunk + size - 4) == size) ||
+           give_up_bins(pool);
+}
+
+/* Takes a free chunk out of its bin. Overwritten bookkeeping must not send writes astray. */
+HOT bool unlist(struct pool *pool, addr_t chunk, bytes_t size, bool wary)
+{
+    if (size < SMALLEST_LISTED)
+        return true;
+    addr_t next = NEXT(chunk), link = LINK(chunk);
+    if (wary && unlikely(!is_word_of_ram(link) || WORD(link) != chunk))
+        return give_up_bins(pool);
+    if (next) {
+        if (wary && unlikely(!is_word_of_ram(next + 8) || LINK(next) != chunk + 4))
+            return give_up_bins(pool);
+        LINK(next) = link;
     }
-    if (end == pool->spare && pool->spare_size) { /* the spare has no tag, and no free neighbour */
-        pool->spare = chunk;
-        pool->spare_size += end - chunk;
-        return;
-    }
-    if ((WORD(end) & TAG_STATE) == TAG_FREE) {
-        bytes_t after = tag_length(WORD(end));
-        if (!unlist(pool, end, after))
-            return;
-        end += after;
-    }
-    if (chunk == pool->spare + pool->spare_size) {
-        pool->spare_size += end - chunk;
-        WORD(end) &= ~(unsigned)TAG_PREVIOUS_FREE;
-    } else {
-        list(pool, chunk, end - chunk);
-    }
+    WORD(link) = next;
+    return true;
 }
 
 HOT void retire_spare(struct pool *pool)
 {
     if (pool->spare_size)
-        list(pool, pool->spare, pool->spare_size);
-    pool->spare = pool->spare_size = 0;
+        list_and_tell(pool, pool->spare, pool->spare_size);
 }
 
-/* Merges one cached chunk: the smallest of class `from` or above, else the largest. */
-static void merge_one_cached(struct pool *pool, unsigned from)
+/* Merges a chunk with its neighbours. The result becomes the spare if it touches that, or if
+ * `to_spare` says so; a run of neighbours thus grows without passing through the bins. */
+HOT void merge(struct pool *pool, addr_t chunk, bytes_t size, bool to_spare, bool wary)
 {
-    unsigned above = from < POOL_EXACT_CLASSES ? pool->cached_map >> from << from : 0;
-    unsigned class =
-        (unsigned)(above ? __builtin_ctz(above) : 31 - __builtin_clz(pool->cached_map));
-    addr_t chunk = pool->cached[class], next = 0;
-    if (chunk && pool->wary &&
-        (!is_chunk(pool, chunk) ||
-         (WORD(chunk) & ~(unsigned)TAG_PREVIOUS_FREE) != (class * 8 << TAG_SHIFT | TAG_CACHED))) {
-        pool->damaged = true;
-    } else if (chunk) {
-        next = NEXT(chunk);
-        pool_merge(pool, chunk, class * 8);
+    addr_t end = chunk + size;
+    unsigned tag = WORD(chunk);
+    if (wary) {
+        pool->open_end = 0;
+        WORD(chunk) = 0; /* a tag that merging leaves behind must not look used */
     }
-    pool->cached[class] = next;
-    if (!next)
-        pool->cached_map &= ~(1U << class);
+    if (tag & TAG_PREVIOUS_FREE) {
+        bytes_t before = WORD(chunk - 4);
+        chunk -= before;
+        if (wary && unlikely(!is_word_of_ram(chunk) || tag_length(WORD(chunk)) != before)) {
+            (void)give_up_bins(pool);
+            return;
+        }
+        if (!unlist(pool, chunk, before, wary))
+            return;
+    }
+    addr_t spare = pool->spare;
+    bytes_t spare_size = pool->spare_size;
+    if (end == spare && spare_size) { /* the spare has no tag, and no free neighbour */
+        pool->spare = chunk;
+        pool->spare_size = spare_size + (end - chunk);
+        return;
+    }
+    tag = WORD(end);
+    if (!(~tag & TAG_FREE)) {
+        if ((wary && !has_footer(pool, end, tag_length(tag))) ||
+            !unlist(pool, end, tag_length(tag), wary))
+            return;
+        end += tag_length(tag);
+        tag = WORD(end);
+    }
+    if (chunk == spare + spare_size) {
+        chunk = spare;
+    } else if (to_spare) {
+        retire_spare(pool);
+    } else {
+        WORD(end) = tag | TAG_PREVIOUS_FREE;
+        list(pool, chunk, end - chunk);
+        return;
+    }
+    WORD(end) = tag & ~(unsigned)TAG_PREVIOUS_FREE;
+    pool->spare = chunk;
+    pool->spare_size = end - chunk;
+}
+
+void pool_merge(struct pool *pool, addr_t chunk, bytes_t size)
+{
+    merge(pool, chunk, size, false, true);
+}
+
+void pool_give_back(struct pool *pool, addr_t chunk)
+{
+    irq_state state = irq_lock();
+    merge(pool, chunk, tag_length(WORD(chunk)), false, false);
+    irq_unlock(state);
+}
+
+/* Takes the first cached chunk of a class, or returns 0. Clears the bit of a list that is empty. */
+HOT addr_t uncache(struct pool *pool, unsigned class, bool wary)
+{
+    addr_t body = pool->cached[class], chunk = body - TAG_BYTES;
+    if (unlikely(body <= POOL_LIST_END)) {
+        chunk = 0;
+    } else if (wary && unlikely(!is_word_of_ram(chunk) || pool_tag_mismatch(body, class) > 1)) {
+        pool->damaged = true;
+        chunk = 0;
+    } else if ((pool->cached[class] = WORD(body)) != POOL_LIST_END) {
+        return chunk;
+    }
+    pool->cached[class] = 0;
+    pool->cached_map &= ~(1U << class);
+    return chunk;
+}
+
+static void merge_any_cached(struct pool *pool)
+{
+    unsigned class = (unsigned)__builtin_ctz(pool->cached_map);
+    addr_t chunk = uncache(pool, class, true);
+    if (chunk)
+        pool_merge(pool, chunk, class * 8);
 }
 
 void pool_settle(struct pool *pool)
 {
     while (pool->cached_map)
-        merge_one_cached(pool, 0);
+        merge_any_cached(pool);
     retire_spare(pool);
+    pool->spare = pool->spare_size = 0;
 }
 
-/* The smallest class of free chunk that fits. A bin that may not fit is turned as it is probed,
- * so that the next search sees other chunks. */
-HOT addr_t find_free(struct pool *pool, bytes_t size)
+/* The first chunk of the lowest bin that both `*map` and `mask` name. Interrupts may be let in. */
+HOT addr_t first_of(const addr_t *bins, unsigned *map, unsigned mask, irq_state state)
 {
-    unsigned bin = bin_of(size), map;
-    if (bin < POOL_EXACT_CLASSES) {
-        if ((map = pool->bin_map[0] >> bin))
-            return pool->bins[bin + (unsigned)__builtin_ctz(map)];
-        map = pool->bin_map[1];
-    } else {
-        addr_t chunk = pool->bins[bin];
-        for (int probes = PROBES; chunk && probes && !pool->damaged; probes--) {
-            if (tag_length(WORD(chunk)) >= size)
-                return chunk;
-            if (NEXT(chunk) == chunk || !is_chunk(pool, NEXT(chunk)))
-                break;
-            pool->bins[bin] = chunk = NEXT(chunk);
-        }
-        map = pool->bin_map[1] & ~1U << (bin - POOL_EXACT_CLASSES);
+    for (unsigned candidates; (candidates = *map & mask); irq_breathe(state)) {
+        unsigned bin = (unsigned)__builtin_ctz(candidates);
+        if (likely(bins[bin]))
+            return bins[bin];
+        *map &= ~(1U << bin);
     }
-    return map ? pool->bins[POOL_EXACT_CLASSES + __builtin_ctz(map)] : 0;
+    return 0;
 }
 
-HOT addr_t cut_from_spare(struct pool *pool, bytes_t length, bytes_t size)
+HOT addr_t find_small(struct pool *pool, bytes_t size, irq_state state)
 {
-    addr_t chunk = pool->spare;
+    addr_t chunk = first_of(pool->bins, &pool->small_map, ~0U << size / 8, state);
+    return chunk ? chunk : first_of(pool->bins + POOL_EXACT_CLASSES, &pool->large_map, ~0U, state);
+}
+
+HOT addr_t find_large(struct pool *pool, bytes_t size, irq_state state, bool wary)
+{
+    const addr_t *bins = pool->bins + POOL_EXACT_CLASSES;
+    unsigned bin = large_bin(size);
+    addr_t chunk = bins[bin];
+    for (int probes = PROBES; chunk && tag_length(WORD(chunk)) < size;) {
+        chunk = --probes ? NEXT(chunk) : 0;
+        if (wary && !is_word_of_ram(chunk))
+            chunk = 0;
+    }
+    return chunk ? chunk : first_of(bins, &pool->large_map, ~1U << bin, state);
+}
+
+HOT addr_t cut_from_spare(struct pool *pool, bytes_t size)
+{
     pool->spare += size;
     pool->spare_size -= size;
-    WORD(chunk) = length << TAG_SHIFT;
-    return chunk;
+    return pool->spare - size;
 }
 
-/* The rest of a chunk split for a small request becomes the spare. */
-HOT addr_t take_unused(struct pool *pool, bytes_t length, bytes_t size)
+/* Splits the free chunk of the smallest class that fits, or the spare if that is smaller. The rest
+ * of a chunk split for a small request becomes the spare. */
+HOT addr_t take_unused(struct pool *pool, bytes_t size, irq_state state, bool wary)
 {
-    addr_t chunk = find_free(pool, size);
+    addr_t chunk =
+        size < POOL_SMALL ? find_small(pool, size, state) : find_large(pool, size, state, wary);
     bytes_t whole = chunk ? tag_length(WORD(chunk)) : ~0U;
     if (size <= pool->spare_size && pool->spare_size < whole)
-        return cut_from_spare(pool, length, size);
-    if (!chunk || !unlist(pool, chunk, whole))
+        return cut_from_spare(pool, size);
+    if (!chunk || (wary && !has_footer(pool, chunk, MAX(whole, size))) ||
+        !unlist(pool, chunk, SMALLEST_LISTED, wary))
         return 0;
-    WORD(chunk) = length << TAG_SHIFT;
     if (size >= POOL_SMALL && whole > size) {
         list(pool, chunk + size, whole - size);
         return chunk;
@@ -218,7 +272,7 @@ HOT addr_t take_unused(struct pool *pool, bytes_t length, bytes_t size)
 }
 
 /* Lets the bump pointer reach `needed`. Interrupts are let in, so the caller must look again. */
-static bool map_more(struct pool *pool, addr_t needed, irq_state state)
+COLD static bool map_more(struct pool *pool, addr_t needed, irq_state state)
 {
     if (needed > pool->limit)
         return false;
@@ -242,90 +296,153 @@ HOT bytes_t unused_top(struct pool *pool)
     if (!(WORD(pool->bump) & TAG_PREVIOUS_FREE) || pool->damaged)
         return 0;
     bytes_t size = WORD(pool->bump - 4);
-    return !pool->wary || verify_free(pool, pool->bump - size, size) ? size : 0;
+    return size <= pool->bump - pool->first && size % 8 == 0 ? size : give_up_bins(pool);
 }
 
 /* Advances the bump pointer, joining an unused top chunk to the untouched space. */
-static addr_t take_untouched(struct pool *pool, bytes_t length, bytes_t size, irq_state state)
+HOT addr_t take_untouched(struct pool *pool, bytes_t size, irq_state state, bool wary)
 {
     addr_t chunk;
-    while ((chunk = pool->bump - unused_top(pool)) + size > pool->end)
+    while (unlikely((chunk = pool->bump - unused_top(pool)) + size > pool->end))
         if (!map_more(pool, chunk + size, state))
             return 0;
-    if (chunk == pool->spare && pool->spare_size)
-        pool->spare = pool->spare_size = 0;
-    else if (chunk != pool->bump)
-        (void)unlist(pool, chunk, pool->bump - chunk);
-    WORD(chunk) = length << TAG_SHIFT;
-    if (chunk + size < pool->bump) { /* the top chunk was large enough after all */
-        list(pool, chunk + size, pool->bump - (chunk + size));
-    } else {
-        pool->bump = chunk + size;
-        WORD(pool->bump) = TAG_USED;
+    if (chunk != pool->bump) {
+        if (chunk == pool->spare)
+            pool->spare = pool->spare_size = 0;
+        else if (!unlist(pool, chunk, pool->bump - chunk, wary))
+            return 0;
     }
+    if (unlikely(chunk + size < pool->bump)) { /* the top chunk was large enough after all */
+        list_and_tell(pool, chunk + size, pool->bump - (chunk + size));
+        return chunk;
+    }
+    pool->bump = chunk + size;
+    if (!wary && size < POOL_SMALL) { /* a little more, so that the next requests need not search */
+        retire_spare(pool);
+        pool->spare = pool->bump;
+        pool->spare_size = round_down((chunk - pool->first) / GROWTH_SHARE, 8);
+        pool->spare_size = MIN(pool->spare_size, pool->end - pool->bump);
+        pool->bump += pool->spare_size;
+    }
+    WORD(pool->bump) = 0;
+    if (wary && !(pool->cached_map | pool->small_map | pool->large_map | pool->spare_size))
+        pool->open_end = pool->end;
     return chunk;
 }
 
-addr_t pool_take(struct pool *pool, bytes_t length)
+/* Merges cached chunks until the spare fits: first one that fits as it is, then the largest. */
+HOT addr_t take_by_merging(struct pool *pool, bytes_t size, irq_state state, bool wary)
 {
-    bytes_t size = round_up(length, 8);
-    unsigned merges = BASE_MERGES + size / POOL_MIN_CHUNK;
-    irq_state state = irq_lock();
-    addr_t chunk;
-    while (!(chunk = take_unused(pool, length, size))) {
-        irq_breathe(state);
-        bool one_fits = size < POOL_SMALL && pool->cached_map >> size / 8;
-        if (!pool->cached_map || (merges == 0 && !one_fits)) {
-            chunk = take_untouched(pool, length, size, state);
-            break;
+    int merges = pool->has_slack ? MIN(size / POOL_SMALL, MOST_MERGES_WITH_SLACK)
+                                 : BASE_MERGES + size / BYTES_PER_MERGE;
+    for (unsigned map; irq_breathe(state), (map = pool->cached_map);) {
+        unsigned class = 31 - (unsigned)__builtin_clz(map);
+        if (class * 8 >= size) {
+            class = (unsigned)__builtin_ctz(map >> size / 8) + size / 8;
+            merges = MAX(merges, 1);
         }
-        merges -= merges > 0;
-        merge_one_cached(pool, size / 8);
-        irq_breathe(state);
+        if (merges == 0)
+            break;
+        for (addr_t chunk; (chunk = uncache(pool, class, wary));) {
+            merge(pool, chunk, class * 8, true, wary);
+            irq_breathe(state);
+            if (pool->spare_size >= size)
+                return cut_from_spare(pool, size);
+            if (--merges == 0)
+                break;
+        }
     }
-    irq_unlock(state);
-    return chunk;
+    return take_untouched(pool, size, state, wary);
 }
 
-addr_t pool_take_at_any_cost(struct pool *pool, bytes_t length)
+/* Compiled for speed, each of these two has one copy that is wary and one that is not. */
+__attribute__((noinline)) static addr_t take_last(struct pool *pool, bytes_t size, irq_state state)
 {
+    return pool->wary ? take_by_merging(pool, size, state, true)
+                      : take_by_merging(pool, size, state, false);
+}
+
+addr_t pool_take_slowly(struct pool *pool, unsigned tag)
+{
+    bytes_t size = tag_size(tag);
     irq_state state = irq_lock();
-    for (; pool->cached_map; irq_breathe(state))
-        merge_one_cached(pool, 0);
+    addr_t chunk =
+        pool->wary ? take_unused(pool, size, state, true) : take_unused(pool, size, state, false);
+    if (chunk || (chunk = take_last(pool, size, state)))
+        WORD(chunk) = tag;
     irq_unlock(state);
-
-    /* Each try turns the request's own bin, which cannot hold more chunks than this. */
-    unsigned bin = bin_of(round_up(length, 8));
-    unsigned tries = (pool->bump - pool->first) / MAX(length / 2, POOL_SMALL) / PROBES + 1;
-    addr_t chunk;
-    do
-        chunk = pool_take(pool, length);
-    while (!chunk && pool->bins[bin] && --tries);
     return chunk;
 }
 
-/* Splits a used chunk into two used ones. */
-static void split(addr_t chunk, bytes_t first_length)
+addr_t pool_take(struct pool *pool, unsigned tag)
 {
-    bytes_t first_size = round_up(first_length, 8), rest = tag_size(WORD(chunk)) - first_size;
-    WORD(chunk) = first_length << TAG_SHIFT | (WORD(chunk) & TAG_PREVIOUS_FREE);
-    if (rest)
-        WORD(chunk + first_size) = rest << TAG_SHIFT;
+    addr_t body;
+    irq_state state = irq_lock();
+    bool found = pool_take_quickly(pool, tag_class(tag), tag, true, &body);
+    irq_unlock(state);
+    return found ? body - TAG_BYTES : pool_take_slowly(pool, tag);
 }
 
-void pool_trim(struct pool *pool, addr_t chunk, bytes_t skip, bytes_t length)
+/* Moves a list's first chunk to the bin that is set aside, or from there back to its own. */
+static void move_first(struct pool *pool, unsigned bin)
+{
+    addr_t chunk = pool->bins[bin];
+    bytes_t size = tag_length(WORD(chunk));
+    if (!unlist(pool, chunk, size, true))
+        return;
+    if (bin == SET_ASIDE)
+        list(pool, chunk, size);
+    else
+        push(&pool->bins[SET_ASIDE], chunk);
+}
+
+static void put_back_set_aside(struct pool *pool, irq_state state)
+{
+    for (; pool->bins[SET_ASIDE]; irq_breathe(state))
+        move_first(pool, SET_ASIDE);
+}
+
+/* A search looks at the first few chunks of the request's own bin. This brings one that fits to
+ * the front, without holding on to a chunk while interrupts are let in. */
+addr_t pool_take_at_any_cost(struct pool *pool, unsigned tag)
+{
+    bytes_t size = tag_size(tag);
+    unsigned bin = POOL_EXACT_CLASSES + large_bin(MAX(size, POOL_SMALL));
+    irq_state state = irq_lock();
+    put_back_set_aside(pool, state);
+    for (; pool->cached_map; irq_breathe(state))
+        merge_any_cached(pool);
+    for (; pool->bins[bin] && tag_length(WORD(pool->bins[bin])) < size; irq_breathe(state))
+        move_first(pool, bin);
+    irq_unlock(state);
+    addr_t chunk = pool_take_slowly(pool, tag);
+    put_back_set_aside(pool, irq_lock());
+    irq_unlock(state);
+    return chunk;
+}
+
+/* Splits a used chunk into one for `tag` and a used rest. Returns the rest's size. */
+static bytes_t split(addr_t chunk, unsigned tag)
+{
+    bytes_t rest = tag_size(WORD(chunk)) - tag_size(tag);
+    WORD(chunk) = tag | (WORD(chunk) & TAG_PREVIOUS_FREE);
+    if (rest)
+        WORD(chunk + tag_size(tag)) = rest << TAG_SHIFT;
+    return rest;
+}
+
+void pool_trim(struct pool *pool, addr_t chunk, bytes_t skip, unsigned tag)
 {
     irq_state state = irq_lock();
     if (skip) {
-        split(chunk, skip);
+        (void)split(chunk, skip << TAG_SHIFT);
         pool_merge(pool, chunk, skip);
         chunk += skip;
         irq_breathe(state);
     }
-    bytes_t size = round_up(length, 8), rest = tag_size(WORD(chunk)) - size;
-    split(chunk, length);
+    bytes_t rest = split(chunk, tag);
     if (rest)
-        pool_merge(pool, chunk + size, rest);
+        pool_merge(pool, chunk + tag_size(tag), rest);
     irq_unlock(state);
 }
 
@@ -349,15 +466,15 @@ bool pool_extend(struct pool *pool, addr_t chunk, bytes_t length)
         if (is_spare)
             pool->spare = pool->spare_size = 0;
         else if (end != next)
-            (void)unlist(pool, next, end - next);
+            (void)unlist(pool, next, end - next, false);
         WORD(chunk) = length << TAG_SHIFT | (WORD(chunk) & TAG_PREVIOUS_FREE);
         if (needed < end) {
-            list(pool, needed, end - needed);
+            list_and_tell(pool, needed, end - needed);
         } else if (needed == end) {
             WORD(end) &= ~(unsigned)TAG_PREVIOUS_FREE;
         } else {
             pool->bump = needed;
-            WORD(needed) = TAG_USED;
+            WORD(needed) = 0;
         }
     }
     irq_unlock(state);

@@ -36,12 +36,25 @@ enum shadow_code {
     SHADOW_REACHED = 0xE7,  /* only during a leak scan */
 };
 
-extern char cordon_shadow_offset[];
+extern char cordon_shadow_offset[], cordon_shadow_mask[];
+extern const uint8_t cordon_shadow[];
 
 /* `address` must be in RAM. */
 HOT uint8_t *shadow_of(addr_t address)
 {
     return (uint8_t *)((uintptr_t)cordon_shadow_offset + address / GRANULE);
+}
+
+/* For any address: one outside RAM is masked onto the shadow of some address within. The null page
+ * lands on the start of RAM, which is always poisoned. So "open" can be believed, and costs no
+ * test of the address; anything else has to be looked into. */
+HOT const uint8_t *shadow_masked(addr_t address)
+{
+#ifdef CORDON_RAM_BITS /* on a board, one instruction extracts the granule */
+    return cordon_shadow + (address << (32 - CORDON_RAM_BITS) >> (35 - CORDON_RAM_BITS));
+#else
+    return cordon_shadow + (address / GRANULE & address_of(cordon_shadow_mask));
+#endif
 }
 
 static inline bool shadow_is_poison(uint8_t code)
@@ -66,30 +79,47 @@ static inline bool shadow_marks(addr_t start, enum shadow_code code)
            *shadow_of(start - GRANULE) == code;
 }
 
-/* Writes `count` shadow bytes, at least one: `code`, but `last` in the last. For short runs. */
-HOT void shadow_fill(uint8_t *shadow, unsigned count, uint8_t code, uint8_t last)
+/* Paints a payload of `count` granules, at least one, together with its surroundings:
+ *
+ *     RED_ZONE | HEADER | code ... code | last | RED_ZONE
+ *                       ^ shadow
+ *
+ * For short runs: it has no call and, up to 150 bytes, no loop. Stores overlap, so their order
+ * matters. */
+HOT void shadow_frame(uint8_t *shadow, unsigned count, uint8_t code, unsigned last)
 {
-    uint8_t *final = shadow + count - 1;
+    OPAQUE(shadow);
+    uint8_t *after = shadow + count;
 #if defined(__ARM_FEATURE_UNALIGNED) || !defined(__arm__)
-    if (count <= 4) {
-        shadow[0] = code;
-        shadow[(count - 1) / 2] = code;
-        shadow[count / 2] = code;
-    } else {
-        uint8_t *last_word = final - 4;
-        UNALIGNED_WORD(last_word) = code * 0x01010101U;
-        for (; shadow < last_word; shadow += 4) {
-            UNALIGNED_WORD(shadow) = code * 0x01010101U;
-            __asm__(""); /* or the compiler turns the loop into a call of memset */
+    unsigned codes = code * 0x01010101U;
+    if (count >= 4) {
+        UNALIGNED_WORD(after - 5) = codes;
+        if (count >= 8) {
+            UNALIGNED_WORD(shadow + 2) = codes;
+            if (count >= 12) {
+                UNALIGNED_WORD(shadow + 6) = codes;
+                UNALIGNED_WORD(after - 9) = codes;
+                if (count >= 20) {
+                    UNALIGNED_WORD(after - 13) = codes;
+                    UNALIGNED_WORD(after - 17) = codes;
+                    for (uint8_t *at = shadow + 27; at < after; at += 16) {
+                        UNALIGNED_WORD(at - 17) = codes;
+                        UNALIGNED_WORD(at - 13) = codes;
+                        UNALIGNED_WORD(at - 9) = codes;
+                        UNALIGNED_WORD(at - 5) = codes;
+                    }
+                }
+            }
         }
     }
+    UNALIGNED_WORD(shadow - 2) = codes << 16 | SHADOW_HEADER << 8 | SHADOW_RED_ZONE;
+    UNALIGNED_HALF(after - 1) = (uint16_t)(SHADOW_RED_ZONE << 8 | last);
 #else
-    for (; shadow < final; shadow++) {
-        *shadow = code;
-        __asm__("");
-    }
+    shadow[-2] = *after = SHADOW_RED_ZONE;
+    shadow[-1] = SHADOW_HEADER;
+    for (*--after = (uint8_t)last; after > shadow;)
+        *(volatile uint8_t *)--after = code;
 #endif
-    *final = last;
 }
 
 /* In both, `start` is a multiple of 8. Poison covers a last partial granule whole. */

@@ -161,9 +161,9 @@ void variable_forget_frames(addr_t sp)
     bool is_main = variable_is_local(sp);
     addr_t end = is_main ? layout_stack().end : layout_ram().end - GRANULE;
     for (addr_t at = round_down(sp, GRANULE); at < end; at += GRANULE) {
-        uint8_t *shadow = shadow_of(at);
-        if (*shadow == SHADOW_OPEN)
-            continue;
+        uint8_t *shadow = shadow_of(at = shadow_first_bad(at, end));
+        if ((at = round_down(at, GRANULE)) == end)
+            return;
         if (!shadow_is_stack_poison(shadow[!shadow_is_poison(*shadow)])) {
             if (!is_main)
                 return;

@@ -1,43 +1,30 @@
 /* What the compiler calls before each load and store.
  *
- * A hook masks the address into the shadow and returns if that says "plainly fine". It does not
- * ask whether the address is in RAM at all: one that is not either passes, as it should, or lands
- * on poison and is sorted out by check_access. The null page always lands on poison. */
+ * A hook returns if the shadow says "plainly fine", and leaves all else to check_access. */
 #include "heap/check_access.h"
-
-extern const uint8_t cordon_shadow[];
-extern const char cordon_shadow_mask[];
-
-HOT const uint8_t *masked_shadow(addr_t address)
-{
-#ifdef CORDON_RAM_BITS /* on a board, one instruction extracts the granule */
-    return cordon_shadow + (address << (32 - CORDON_RAM_BITS) >> (35 - CORDON_RAM_BITS));
-#else
-    return cordon_shadow + (address / GRANULE & address_of(cordon_shadow_mask));
-#endif
-}
 
 /* Two shadow bytes at once also cover an access that straddles granules. A core without unaligned
  * loads faults on such an access, unless it is one of 8 bytes. */
 static inline __attribute__((always_inline)) unsigned load_shadow(addr_t address, bytes_t size)
 {
-    const uint8_t *shadow = masked_shadow(address);
+    const uint8_t *shadow = shadow_masked(address);
 #ifdef __ARM_FEATURE_UNALIGNED
-    struct __attribute__((packed)) pair {
-        uint16_t bytes;
-    };
-    return size == 1 ? *shadow : ((const struct pair *)shadow)->bytes;
+    return size == 1 ? *shadow : UNALIGNED_HALF(shadow);
 #else
     return size <= 4 ? *shadow : shadow[0] | shadow[1] << 8;
 #endif
 }
 
-/* An access that ends within the usable part of its own granule is fine too. */
+/* An access that ends within the usable part of its own granule is fine too. Most often that
+ * granule is open, the access is aligned, and only the next granule was poisoned. */
 static inline __attribute__((always_inline)) bool fits_granule(addr_t address, bytes_t size,
-                                                               int8_t code)
+                                                               unsigned codes)
 {
-    int end = (int)(address % GRANULE + size);
-    return end <= code || (size > 1 && code == SHADOW_OPEN && end <= GRANULE);
+    unsigned code = codes & 0xFF;
+    OPAQUE(code);
+    if (size > 1 && likely(!(code | address << (32 - __builtin_ctz(MAX(size, 2))))))
+        return true;
+    return (int)(address % GRANULE + size) <= (int8_t)code;
 }
 
 #define HOOK(verb, size, action)                                                                   \
@@ -48,7 +35,7 @@ static inline __attribute__((always_inline)) bool fits_granule(addr_t address, b
     PUBLIC void __asan_##verb##size##_noabort(addr_t address)                                      \
     {                                                                                              \
         unsigned codes = load_shadow(address, size);                                               \
-        if (unlikely(codes) && unlikely(!fits_granule(address, size, (int8_t)codes)))              \
+        if (unlikely(codes) && unlikely(!fits_granule(address, size, codes)))                      \
             ASK(verb, size, action);                                                               \
     }
 

@@ -10,7 +10,7 @@
 enum detour {
     DETOUR_SETTINGS = 1, /* recording, or going on after findings */
     DETOUR_SCOPE = 2,
-    DETOUR_NESTED = 4, /* another manager may live inside a block of the default heap */
+    DETOUR_MIXED = 4, /* an unguarded heap cannot tell other managers' blocks from its own */
     DETOUR_LIBC_SETUP = 8,
 };
 

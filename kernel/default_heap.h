@@ -8,3 +8,8 @@ struct manager *default_heap_start(struct range space);
 
 /* Whether malloc() and free() may go straight to the heap, past allocation.c. */
 void default_heap_allow_short_cut(bool allowed);
+
+/* malloc() and realloc(), short cut included, for a function that allocates on its caller's behalf.
+ */
+void *default_heap_malloc(size_t size, site_t site);
+void *default_heap_realloc(void *pointer, size_t size, site_t site);

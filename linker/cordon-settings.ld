@@ -12,6 +12,7 @@ cordon_checked = ASSERT(cordon_frames >= 1 && cordon_frames <= 16, "cordon: cord
 
 /* The shadow has one byte for each 8 of RAM. A hook masks an address down to the smallest power
    of two that spans the RAM. */
+cordon_ram_words = (cordon_ram_end - cordon_ram_start) / 4;
 cordon_shadow_offset = cordon_shadow - cordon_ram_start / 8;
 cordon_shadow_mask = (1 << LOG2CEIL(cordon_ram_end - cordon_ram_start)) / 8 - 1;
 cordon_checked = ASSERT((cordon_ram_start & (cordon_shadow_mask * 8 + 7)) == 0,

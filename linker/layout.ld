@@ -32,7 +32,8 @@ SECTIONS
         KEEP(*(.vectors))
     } > FLASH
 
-    .text : {
+    /* QEMU runs code slowly in a kilobyte that also holds the null page's MPU region. */
+    .text ALIGN(1024) : {
         cordon_code_start = .;
         cordon_runtime_start = .;
         *libcordon*.a:*(.text .text.*)

@@ -39,11 +39,11 @@ static bool grow(struct store *store, bytes_t needed)
 
 static addr_t take(struct shelf *shelf, bytes_t size, bytes_t align, site_t site)
 {
-    addr_t header = 0;
-    if (align <= MIN_ALIGN)
-        header = guarded_alloc_quickly(&shelf->heap, TYPED_HEADER + size, site);
-    return header ? header
-                  : guarded_alloc(&shelf->heap, TYPED_HEADER + size, align, TYPED_HEADER, site);
+    addr_t header;
+    if (align <= MIN_ALIGN &&
+        guarded_alloc_quickly(&shelf->heap, TYPED_HEADER + size, site, &header))
+        return header;
+    return guarded_alloc(&shelf->heap, TYPED_HEADER + size, align, TYPED_HEADER, site);
 }
 
 addr_t store_alloc(struct store *store, const struct type *type, bytes_t size, bytes_t align,
@@ -90,10 +90,11 @@ bool store_size_of(struct manager *self, addr_t object, bytes_t *size)
 
 void store_free(struct store *store, addr_t object, site_t site)
 {
-    bytes_t size;
-    if (store_size_of(&store->manager, object, &size))
-        store->used -= TYPED_HEADER + size;
-    guarded_ops.free(heap_holding(store, object), object - TYPED_HEADER, site);
+    struct manager *heap = heap_holding(store, object);
+    addr_t header = object - TYPED_HEADER;
+    store->used -= tag_length(WORD(header - PLAIN_LEAD)) - OVERHEAD;
+    if (!guarded_free_quickly(guarded_of(heap), header, site))
+        guarded_ops.free(heap, header, site);
 }
 
 void store_refuse_free(struct store *store, addr_t start, site_t site)

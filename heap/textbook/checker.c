@@ -7,7 +7,7 @@ struct block textbook_describe(addr_t block)
 {
     return (struct block){
         .state = is_allocated(block) ? BLOCK_ALLOCATED : BLOCK_REUSABLE,
-        .extent = {block - TAG_BYTES, block_after(block) - TAG_BYTES},
+        .extent = {block - ONE_TAG, block_after(block) - ONE_TAG},
         .start = block,
         .size = size_of_block(block) - BOTH_TAGS,
     };

@@ -3,7 +3,7 @@
 
 #include "heap/textbook/textbook.h"
 
-#define HEADER(block) WORD((block)-TAG_BYTES)
+#define HEADER(block) WORD((block)-ONE_TAG)
 #define FOOTER(block) WORD((block) + size_of_block(block) - BOTH_TAGS)
 
 static inline bytes_t size_of_block(addr_t block)

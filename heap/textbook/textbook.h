@@ -12,7 +12,7 @@
 #include "heap/manager.h"
 
 enum {
-    TAG_BYTES = 4,
+    ONE_TAG = 4,
     BOTH_TAGS = 8,
     SMALLEST_BLOCK = 16,
     ALLOCATED = 1,

@@ -1,13 +1,16 @@
 /* malloc() and free() over the `fast` manager. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "heap/fast.h"
 #include "kernel/allocation.h"
 #include "kernel/default_heap.h"
 
+/* The bounds are 0 while the short cut is closed. */
 static struct {
     struct fast heap;
-    bytes_t short_cut; /* its limit, or 0 while the short cut is closed */
+    bytes_t sizes, all_sizes;
+    unsigned tags;
 } state;
 
 struct manager *default_heap_start(struct range space)
@@ -18,21 +21,72 @@ struct manager *default_heap_start(struct range space)
 
 void default_heap_allow_short_cut(bool allowed)
 {
-    state.short_cut = allowed;
+    state.sizes = allowed ? FAST_SMALL + 1 : 0;
+    state.all_sizes = allowed ? POOL_MAX_BYTES - 16 : 0;
+    state.tags = allowed ? FAST_SMALL_TAGS : 0;
+}
+
+__attribute__((noinline)) static void *malloc_slowly(size_t size)
+{
+    addr_t chunk = 0;
+    if (likely(size < state.all_sizes))
+        chunk = pool_take_slowly(&state.heap.pool, fast_tag(size));
+    return likely(chunk) ? pointer_to(chunk + TAG_BYTES) : allocate(size, MIN_ALIGN, CALLER);
+}
+
+/* Tail calls leave the caller to these two, and spare the common cases a frame. */
+__attribute__((noinline)) static void free_slowly(void *pointer)
+{
+    if (likely(state.tags))
+        pool_give_back(&state.heap.pool, address_of(pointer) - TAG_BYTES);
+    else
+        release(pointer, CALLER);
+}
+
+HOT bool take_quickly(size_t size, addr_t *start)
+{
+    if (unlikely(size >= state.sizes))
+        return false;
+    unsigned class = fast_chunk_size(size) / 8, tag = class << (TAG_SHIFT + 3);
+    irq_state masked = irq_lock();
+    bool found = pool_take_cached(&state.heap.pool, class, tag, false, start) ||
+                 pool_take_fresh(&state.heap.pool, class, tag, false, start);
+    irq_unlock(masked);
+    return found;
 }
 
 PUBLIC void *malloc(size_t size)
 {
-    addr_t start = 0;
-    if (likely(state.short_cut) && !(start = fast_alloc_quickly(&state.heap, size)))
-        start = fast_alloc_slowly(&state.heap, size);
-    return likely(start) ? pointer_to(start) : allocate(size, MIN_ALIGN, CALLER);
+    addr_t start;
+    return likely(take_quickly(size, &start)) ? pointer_to(start) : malloc_slowly(size);
 }
 
 PUBLIC void free(void *pointer)
 {
-    if (likely(state.short_cut && pointer && address_of(pointer) < state.heap.pool.bump))
-        fast_free(&state.heap, address_of(pointer));
+    if (unlikely(!pointer))
+        return;
+    unsigned tag = WORD(address_of(pointer) - TAG_BYTES);
+    if (likely(tag < state.tags))
+        fast_free_small(&state.heap, address_of(pointer), tag);
     else
-        release(pointer, CALLER);
+        free_slowly(pointer);
+}
+
+void *default_heap_malloc(size_t size, site_t site)
+{
+    return likely(state.sizes) ? malloc(size) : allocate(size, MIN_ALIGN, site);
+}
+
+void *default_heap_realloc(void *pointer, size_t size, site_t site)
+{
+    if (unlikely(!pointer || size - 1 >= state.all_sizes))
+        return reallocate(pointer, size, site);
+    if (fast_resize(&state.heap.manager, address_of(pointer), size))
+        return pointer;
+    void *moved = malloc(size);
+    if (likely(moved)) {
+        memcpy(moved, pointer, tag_length(WORD(address_of(pointer) - TAG_BYTES)) - TAG_BYTES);
+        free(pointer);
+    }
+    return moved;
 }

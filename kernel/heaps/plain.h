@@ -20,3 +20,13 @@ PUBLIC void free(void *pointer)
 {
     release(pointer, CALLER);
 }
+
+void *default_heap_malloc(size_t size, site_t site)
+{
+    return allocate(size, MIN_ALIGN, site);
+}
+
+void *default_heap_realloc(void *pointer, size_t size, site_t site)
+{
+    return reallocate(pointer, size, site);
+}

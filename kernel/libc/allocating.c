@@ -4,34 +4,35 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "kernel/allocation.h"
+#include "kernel/default_heap.h"
 #include "kernel/libc/checks.h"
 
-static void *duplicate(const void *bytes, size_t size, size_t zeros, site_t site)
+static void *duplicate(const void *bytes, size_t size, bool terminate, site_t site)
 {
-    char *copy = allocate(size + zeros, MIN_ALIGN, site);
+    char *copy = default_heap_malloc(size + terminate, site);
     if (copy) {
         memcpy(copy, bytes, size);
-        memset(copy + size, 0, zeros);
+        if (terminate)
+            copy[size] = 0;
     }
     return copy;
 }
 
 PUBLIC WEAK char *strdup(const char *text)
 {
-    return duplicate(text, libc_length(text, CALLER), 1, CALLER);
+    return duplicate(text, libc_length(text, CALLER), true, CALLER);
 }
 
 PUBLIC WEAK char *strndup(const char *text, size_t most)
 {
-    return duplicate(text, libc_length_up_to(text, most, CALLER), 1, CALLER);
+    return duplicate(text, libc_length_up_to(text, most, CALLER), true, CALLER);
 }
 
 PUBLIC WEAK wchar_t *wcsdup(const wchar_t *text)
 {
     size_t size = (wcslen(text) + 1) * sizeof *text;
     (void)libc_reads(text, size, CALLER);
-    return duplicate(text, size, 0, CALLER);
+    return duplicate(text, size, false, CALLER);
 }
 
 static ssize_t read_until(char **line, size_t *size, int end, FILE *stream, site_t site)
@@ -42,7 +43,7 @@ static ssize_t read_until(char **line, size_t *size, int end, FILE *stream, site
     for (int letter = end + 1; letter != (uint8_t)end && (letter = getc(stream)) != EOF; length++) {
         if (!*line || length + 2 > *size) {
             size_t larger = MAX(2 * length, 64);
-            char *moved = reallocate(*line, larger, site);
+            char *moved = default_heap_realloc(*line, larger, site);
             if (!moved)
                 return -1;
             *line = moved;

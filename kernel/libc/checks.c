@@ -13,7 +13,7 @@ bool libc_may_go_on(const void *pointer, size_t size)
 }
 
 /* Where there is no MPU, the null page can be read, and may look like a string. */
-static void check_not_null(const char *text, site_t site)
+HOT void check_not_null(const char *text, site_t site)
 {
     if (unlikely(address_of(text) < NULL_PAGE))
         (void)READS(text, 1);
@@ -22,7 +22,11 @@ static void check_not_null(const char *text, site_t site)
 size_t libc_length(const char *text, site_t site)
 {
     check_not_null(text, site);
-    size_t length = strlen(text);
+    size_t length = 0; /* most strings are short, and strlen() is slow to start */
+    while (length < 8 && text[length])
+        length++;
+    if (length == 8)
+        length += strlen(text + 8);
     (void)READS(text, length + 1);
     return length;
 }
@@ -36,15 +40,11 @@ size_t libc_length_up_to(const char *text, size_t most, site_t site)
     return length;
 }
 
-bool libc_apart(const char *name, const void *to, size_t to_size, const void *from,
-                size_t from_size, site_t site)
+void libc_raise_overlap(const char *name, const void *to, const void *from, size_t size,
+                        site_t site)
 {
-    addr_t target = address_of(to), source = address_of(from);
-    if (unlikely(to_size && from_size &&
-                 (target - source < from_size || source - target < to_size)))
-        finding_raise(&(struct finding){FINDING_OVERLAP, ACTION_OTHER, site, target, from_size,
-                                        .culprit = source, .detail = name});
-    return true;
+    finding_raise(&(struct finding){FINDING_OVERLAP, ACTION_OTHER, site, address_of(to), size,
+                                    .culprit = address_of(from), .detail = name});
 }
 
 size_t libc_room(const void *pointer, size_t size)

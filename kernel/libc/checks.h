@@ -42,29 +42,47 @@
 #define STRING(text)                (LENGTH(text), true)
 #define APART(name, to, from, size) libc_apart(name, to, size, from, size, site)
 
-/* A read does no harm, so the call may always go ahead. */
-static inline bool libc_reads(const void *pointer, size_t size, site_t site)
+/* Compiled for speed, a wrapper has the quick yes inline. */
+HOT bool libc_check(const void *pointer, size_t size, enum action action, site_t site)
 {
-    (void)check_access_at(address_of(pointer), size, ACTION_READ, site);
+#ifndef __OPTIMIZE_SIZE__
+    if (likely(access_is_plainly_fine(address_of(pointer), size)))
+        return true;
+#endif
+    return check_access_at(address_of(pointer), size, action, site);
+}
+
+/* A read does no harm, so the call may always go ahead. */
+HOT bool libc_reads(const void *pointer, size_t size, site_t site)
+{
+    (void)libc_check(pointer, size, ACTION_READ, site);
     return true;
 }
 
 /* Whether a write that has just been reported may happen all the same. */
 bool libc_may_go_on(const void *pointer, size_t size);
 
-static inline bool libc_writes(const void *pointer, size_t size, site_t site)
+HOT bool libc_writes(const void *pointer, size_t size, site_t site)
 {
-    return check_access_at(address_of(pointer), size, ACTION_WRITE, site) ||
-           libc_may_go_on(pointer, size);
+    return libc_check(pointer, size, ACTION_WRITE, site) || libc_may_go_on(pointer, size);
 }
 
 /* strlen() and strnlen(), with the bytes that they read checked. */
 size_t libc_length(const char *text, site_t site);
 size_t libc_length_up_to(const char *text, size_t most, site_t site);
 
+void libc_raise_overlap(const char *name, const void *to, const void *from, size_t size,
+                        site_t site);
+
 /* Raises an overlapping-copy unless the two ranges are apart. Always true. */
-bool libc_apart(const char *name, const void *to, size_t to_size, const void *from,
-                size_t from_size, site_t site);
+HOT bool libc_apart(const char *name, const void *to, size_t to_size, const void *from,
+                    size_t from_size, site_t site)
+{
+    addr_t distance = address_of(to) - address_of(from);
+    if (unlikely(distance < from_size || -distance < to_size) && to_size && from_size)
+        libc_raise_overlap(name, to, from, from_size, site);
+    return true;
+}
 
 /* How many of `size` bytes may be written before the first that may not. */
 size_t libc_room(const void *pointer, size_t size);

@@ -8,6 +8,7 @@
 
 #include "kernel/allocation.h"
 #include "kernel/console.h"
+#include "kernel/default_heap.h"
 #include "kernel/libc/checks.h"
 #include "kernel/runtime.h"
 
@@ -35,12 +36,13 @@ static void *aligned(size_t align, size_t size, site_t site)
 
 PUBLIC void *calloc(size_t count, size_t size)
 {
-    return zeroed(allocate(array_size(count, size), MIN_ALIGN, CALLER), count * size);
+    return zeroed(default_heap_malloc(array_size(count, size), CALLER), count * size);
 }
 
 PUBLIC void *realloc(void *pointer, size_t size)
 {
-    return reallocate(pointer, size, CALLER);
+    return pointer ? default_heap_realloc(pointer, size, CALLER)
+                   : default_heap_malloc(size, CALLER);
 }
 
 PUBLIC WEAK void *reallocarray(void *pointer, size_t count, size_t size)

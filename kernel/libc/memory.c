@@ -14,8 +14,6 @@ CHECKED(void *, memcpy, (void *to, const void *from, size_t size), (to, from, si
         COPIES("memcpy", size), to)
 CHECKED(void *, mempcpy, (void *to, const void *from, size_t size), (to, from, size),
         COPIES("mempcpy", size), (char *)to + size)
-CHECKED(void *, memmove, (void *to, const void *from, size_t size), (to, from, size),
-        READS(from, size) && WRITES(to, size), to)
 CHECKED(void *, memset, (void *to, int byte, size_t size), (to, byte, size),
         WRITES(to, size), to)
 CHECKED(int, memcmp, (const void *a, const void *b, size_t size), (a, b, size),
@@ -27,6 +25,20 @@ CHECKED(void *, memmem, (const void *a, size_t a_size, const void *b, size_t b_s
 CHECKED(wchar_t *, wmemset, (wchar_t *to, wchar_t letter, size_t count), (to, letter, count),
         WRITES(to, count * sizeof *to), to)
 /* clang-format on */
+
+/* newlib's memcpy is much the faster, and will do for ranges that are apart. */
+__attribute__((noinline)) static void *move(void *to, const void *from, size_t size, site_t site)
+{
+    if (!READS(from, size) || !WRITES(to, size))
+        return to;
+    addr_t distance = address_of(to) - address_of(from);
+    return distance >= size && -distance >= size ? memcpy(to, from, size) : memmove(to, from, size);
+}
+
+WRAPPER(void *, memmove, void *to, const void *from, size_t size)
+{
+    return size ? move(to, from, size, CALLER) : to;
+}
 
 /* These read only as far as the byte that they look for. */
 static size_t searched(const void *bytes, int byte, size_t size, site_t site, const char **found)

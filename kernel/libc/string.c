@@ -52,11 +52,11 @@ WRAPPER(char *, strtok, char *text, const char *marks)
 }
 
 /* Copies `length` letters, of `read` bytes that were read, and zeros up to `size` bytes. */
-static char *copy(const char *name, char *to, size_t size, const char *from, size_t length,
-                  size_t read, site_t site)
+HOT char *copy(const char *name, char *to, size_t size, const char *from, size_t length,
+               size_t read, site_t site)
 {
     if (WRITES(to, size) && libc_apart(name, to, MIN(size, length + 1), from, read, site)) {
-        memmove(to, from, length);
+        memcpy(to, from, length);
         if (size == length + 1)
             to[length] = 0;
         else
@@ -113,6 +113,17 @@ WRAPPER(char *, strncat, char *to, const char *from, size_t most)
     return to;
 }
 
+/* How many bytes are in whole words that are equal and hold no zero. */
+HOT size_t equal_words(const char *a, const char *b)
+{
+    if ((address_of(a) | address_of(b)) % 4)
+        return 0;
+    const unsigned *x = (const unsigned *)a, *y = (const unsigned *)b;
+    while (*x == *y && !((*x - 0x01010101) & ~*x & 0x80808080))
+        x++, y++;
+    return (size_t)((const char *)x - a);
+}
+
 /* A comparison reads up to the first difference. */
 HOT int compare(const char *a, const char *b, size_t most, bool any_case, site_t site)
 {
@@ -120,7 +131,7 @@ HOT int compare(const char *a, const char *b, size_t most, bool any_case, site_t
         (void)(READS(a, MIN(most, 1)) && READS(b, MIN(most, 1)));
     size_t count = 0;
     int x = 0, y = 0;
-    while (count < most) {
+    while (most == SIZE_MAX || count < most) {
         x = (uint8_t)a[count];
         y = (uint8_t)b[count++];
         if (any_case) {
@@ -129,6 +140,8 @@ HOT int compare(const char *a, const char *b, size_t most, bool any_case, site_t
         }
         if (x != y || !x)
             break;
+        if (most == SIZE_MAX && !any_case && unlikely(count == 4))
+            count += equal_words(a + 4, b + 4);
     }
     (void)(READS(a, count) && READS(b, count));
     return x - y;

@@ -36,8 +36,8 @@ void *region_new_arena(void *buffer, size_t size, site_t site)
         arena = arena_create(size);
     else if (may_use_buffer(buffer, size, site))
         arena = arena_over((struct range){address_of(buffer), address_of(buffer) + size});
-    if (buffer && !default_manager->ops->guards)
-        allocation_detour(DETOUR_NESTED, true);
+    if (!default_manager->ops->guards)
+        allocation_detour(DETOUR_MIXED, true);
     if (!arena)
         errno = ENOMEM;
     return arena ? arena->first : NULL;

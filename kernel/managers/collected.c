@@ -4,7 +4,6 @@
 #include "hal/mem.h"
 #include "heap/check_access.h"
 #include "heap/objects/gc.h"
-#include "kernel/allocation.h"
 #include "kernel/managers/regions.h"
 #include "kernel/managers/scope.h"
 #include "kernel/runtime.h"
@@ -48,8 +47,6 @@ PUBLIC void *cordon_gc_region(void)
 PUBLIC bool cordon_gc_use_spaces(void *buffer, size_t size)
 {
     struct gc *gc = heap();
-    if (!default_manager->ops->guards)
-        allocation_detour(DETOUR_NESTED, true);
     return !gc->nursery.end && check_access_at(address_of(buffer), size, ACTION_WRITE, CALLER) &&
            gc_use_spaces(gc, (struct range){address_of(buffer), address_of(buffer) + size});
 }

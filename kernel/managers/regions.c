@@ -29,6 +29,8 @@ void *region_for_state(bytes_t size)
     addr_t start = mem_map(size);
     if (!start)
         verdict_refuse("there is no room to start a manager");
+    if (!default_manager->ops->guards)
+        allocation_detour(DETOUR_MIXED, true);
     void *state = pointer_to(start + sizeof(struct span));
     (void)span_create((struct range){start, start + size}, state);
     return state;

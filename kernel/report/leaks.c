@@ -84,7 +84,7 @@ static void scan_roots(struct leak_scan *scan, const void *context)
 static void scan(const void *source, block_visitor *visit, void *context)
 {
     const struct search *search = source;
-    leaks_visit((struct guarded *)search->heap, scan_roots, search->roots, search->reached, visit,
+    leaks_visit(guarded_of(search->heap), scan_roots, search->roots, search->reached, visit,
                 context);
 }
 

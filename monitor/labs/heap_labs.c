@@ -107,5 +107,5 @@ const struct lab fragmentation_lab = {
     "free e\n\n"
     "# Case 4: both are.\n"
     "free d\n\n"
-    "# Now the request fits. The hole is split, and the rest stays reusable.\n"
-    "b = malloc 200\n\n"};
+    "# Now even 600 bytes fit. The hole is split, and the rest stays reusable.\n"
+    "b = malloc 600\n\n"};

@@ -5,6 +5,7 @@
 #define REGISTER(address) (*(volatile unsigned *)(address))
 
 extern char data_values[], data_start[], bss_start[], bss_end[], stack_top[];
+#undef main
 int main(void);
 
 int _write(int file, const char *bytes, int count)

@@ -90,7 +90,7 @@ def programs():
             re.fullmatch(r"(?s)(.+)instructions (\d+)\n.*", said[system, name])
             for system in ("newlib", "guarded")
         )
-        assert plain[1] == checked[1], f"{name} gave different answers"
+        assert plain and checked and plain[1] == checked[1], f"{name} gave different answers"
         rows.append([name, plain[2], checked[2], int(checked[2]) / int(plain[2])])
     rows.append(["geometric mean", "", "", geometric_mean(row[3] for row in rows[1:])])
     rows[1:] = [[*row[:3], f"{row[3]:.2f}"] for row in rows[1:]]
