@@ -2,6 +2,8 @@
 
 BOARD ?= mps2-an385
 PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 300
+FUZZERS ?= monitor formats trace
 VERSION := $(shell sed -n 's/^.define CORDON_VERSION "\(.*\)"/\1/p' kernel/include/cordon.h)
 
 # Debian's modules belong to Debian's Python, whichever one comes first on the PATH.
@@ -63,6 +65,7 @@ flash: board
 
 test: all
 	@$(call need,$(PYTHON) -c 'import pytest; import xdist',pytest)
+	@$(MAKE) -s -j$(shell nproc) -f tests/unit/host.mk
 	@$(PYTHON) -m pytest -q -n auto -c tests/pytest.ini tests $(TESTS)
 
 C_FILES = $(shell find hal heap kernel monitor tests -name '*.[ch]')
@@ -88,7 +91,10 @@ soak: all
 
 fuzz:
 	@$(call need,command -v clang,clang)
-	@$(PYTHON) tests/fuzz/fuzz.py $(SECONDS)
+	@$(MAKE) -s -f tests/unit/host.mk $(FUZZERS:%=build/fuzz/%)
+	@printf '%s\n' $(FUZZERS) | xargs -P $(shell nproc) -I NAME sh -c 'cd build/fuzz; \
+	    ./NAME -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 2>NAME.log; status=$$?; \
+	    echo "NAME: $$(tail -n 1 NAME.log)"; exit $$status'
 
 install: all
 	@$(PYTHON) -m compileall -q build/lib/cordon/python

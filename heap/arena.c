@@ -80,7 +80,7 @@ static bool add_span(struct arena *arena, bytes_t needed)
 }
 
 /* With interrupts masked: moves the bump pointer past a new object, in this span or the next. */
-HOT addr_t carve(struct arena *arena, bytes_t size, bytes_t align)
+HOT addr_t carve(struct arena *arena, bytes_t size, bytes_t align, site_t site)
 {
     struct span *span = arena->current;
     addr_t start = round_up(arena->bump + GAP, align);
@@ -95,7 +95,10 @@ HOT addr_t carve(struct arena *arena, bytes_t size, bytes_t align)
     arena->bump = start + round_up(size, GRANULE);
     arena->used += size;
     span->carved = MAX(span->carved, arena->bump);
-    header_of(start)->span = address_of(span);
+    *header_of(start) = (struct header){LIVE, site, size, address_of(span)};
+    uint8_t *shadow = shadow_of(start), *after = shadow_of(arena->bump);
+    shadow[-2] = after[0] = after[1] = SHADOW_RED_ZONE;
+    shadow[-1] = SHADOW_OBJECT;
     return start;
 }
 
@@ -112,20 +115,13 @@ static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t
     for (;;) {
         irq_state state = irq_lock();
         bool allowed = !arena->limit || size <= arena->limit - arena->used;
-        start = allowed ? carve(arena, size, align) : 0;
+        start = allowed ? carve(arena, size, align, site) : 0;
         irq_unlock(state);
         if (likely(start))
             break;
         if (!allowed || !arena->mapped || !add_span(arena, size + align + 2 * GAP))
             return 0;
     }
-    struct header *header = header_of(start);
-    header->freed = LIVE;
-    header->allocated = site;
-    header->size = size;
-    uint8_t *shadow = shadow_of(start), *after = shadow + (size + GRANULE - 1) / GRANULE;
-    shadow[-2] = after[0] = after[1] = SHADOW_RED_ZONE;
-    shadow[-1] = SHADOW_OBJECT;
     shadow_open(start, size);
     return start;
 }

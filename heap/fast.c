@@ -79,8 +79,9 @@ static addr_t follow_tags(struct pool *pool, block_visitor *visit, void *context
                                   .size = size - TAG_BYTES},
                   context);
     }
+    addr_t damage = chunk == pool->bump ? 0 : chunk;
     irq_unlock(state);
-    return chunk == pool->bump ? 0 : chunk;
+    return damage;
 }
 
 static void walk(struct manager *self, block_visitor *visit, void *context)

@@ -101,11 +101,12 @@ __attribute__((noinline)) static bool evict_carefully(struct guarded *heap)
     return chunk;
 }
 
-void guarded_evict_excess(struct guarded *heap, irq_state state, site_t site)
+void guarded_evict_excess(struct guarded *heap, site_t site)
 {
     const addr_t first = heap->first_payload;
     const unsigned granules = heap->granules, lead = heap->lead;
-    for (irq_breathe(state); heap->room < 0; irq_breathe(state)) {
+    irq_state state = irq_lock();
+    for (; heap->room < 0; irq_breathe(state)) {
         unsigned evicted = guarded_evict_quickly(heap, lead, first, granules, LARGEST_UNVERIFIED);
         heap->room += (int)evicted;
         if (unlikely(!evicted) && !evict_carefully(heap)) {
@@ -124,7 +125,8 @@ static void set_budget(struct manager *self, bytes_t budget)
     heap->room += (int)(budget / GRANULE) - (int)(heap->budget / GRANULE);
     heap->budget = budget;
     guarded_allow_quick(heap, heap->quick_size);
-    guarded_evict_excess(heap, state, SITE_NONE);
+    irq_unlock(state);
+    guarded_evict_excess(heap, SITE_NONE);
 }
 
 /* The quarantine never causes a failure: it gives up blocks, oldest first, until one fits. */
@@ -222,7 +224,8 @@ static void release(struct manager *self, addr_t start, site_t site)
         guarded_enqueue(heap, start);
         heap->room -= (int)tag_class(WORD(chunk));
     }
-    guarded_evict_excess(heap, state, site);
+    irq_unlock(state);
+    guarded_evict_excess(heap, site);
 }
 
 static bool size_of(struct manager *self, addr_t start, bytes_t *size)

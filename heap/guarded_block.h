@@ -24,7 +24,8 @@ enum {
     LINK_TURN = 12,
 };
 
-#define CANARY 0xCBCBCBCBU
+#define CANARY   0xCBCBCBCBU
+#define SEAL_KEY 0xA5A5A5A5U /* or a stray zero might change nothing */
 
 /* The two words before a payload. */
 #define SITE(start) WORD((start)-8)
@@ -42,7 +43,7 @@ static inline site_t *guarded_callers(const struct guarded *heap, addr_t start)
 
 HOT unsigned seal_for(unsigned tag, site_t site)
 {
-    return tag >> 1 ^ site; /* a neighbour may change the tag's low bit */
+    return tag >> 1 ^ site ^ SEAL_KEY; /* a neighbour may change the tag's low bit */
 }
 
 HOT bool guarded_could_start(const struct guarded *heap, addr_t start, unsigned granules)
@@ -86,8 +87,9 @@ HOT bool is_canary(addr_t address)
 HOT bool guarded_guards_are_intact(addr_t start, addr_t last, bytes_t lead)
 {
     unsigned blend = UNALIGNED_WORD(pointer_to(last + 1)) ^
-                     turn_right(UNALIGNED_WORD(pointer_to((last | 4) + 1)), 3) ^
-                     turn_right(WORD((last | 7) + 1), 13);
+                     turn_right(UNALIGNED_WORD(pointer_to((last | 4) + 1)), 3);
+    OPAQUE(blend);
+    blend ^= turn_right(WORD((last | 7) + 1), 13);
     if (unlikely(blend != (CANARY ^ turn_right(CANARY, 3) ^ turn_right(CANARY, 13))))
         return false;
     unsigned used = shadow_of(start)[-1 - (int)(lead + TRAILER) / GRANULE];
@@ -114,7 +116,9 @@ HOT addr_t guarded_dress(addr_t start, bytes_t size, unsigned tag, site_t site, 
     irq_fence();
     uint8_t *shadow = shadow_of(start);
     if (is_short) {
-        shadow_frame(shadow, granules, SHADOW_OPEN, size % GRANULE);
+        unsigned used = size % GRANULE;
+        OPAQUE(used);
+        shadow_frame(shadow, granules, SHADOW_OPEN, used);
     } else {
         shadow[-2] = shadow[granules] = SHADOW_RED_ZONE;
         shadow[-1] = SHADOW_HEADER;
@@ -189,8 +193,8 @@ HOT unsigned guarded_evict_quickly(struct guarded *heap, bytes_t lead, addr_t fi
     return class;
 }
 
-/* Takes over from `state`, masked, and evicts until the budget holds. Raises what it finds. */
-void guarded_evict_excess(struct guarded *heap, irq_state state, site_t site);
+/* Evicts until the budget holds. Raises any damage that it finds. */
+void guarded_evict_excess(struct guarded *heap, site_t site);
 
 /* free's common case. False means: nothing was done, use the manager's `free`. */
 HOT bool guarded_free_quickly(struct guarded *heap, addr_t start, site_t site)
@@ -201,29 +205,27 @@ HOT bool guarded_free_quickly(struct guarded *heap, addr_t start, site_t site)
         return false;
     uint8_t *shadow = shadow_of(start);
     irq_state state = irq_lock();
-    unsigned tag = WORD(start - PLAIN_LEAD), sealed = SITE(start), seal = SEAL(start);
-    OPAQUE(seal);
+    unsigned tag = WORD(start - PLAIN_LEAD);
     bytes_t before_last = tag_length(tag) - OVERHEAD - 1;
-    if (unlikely(shadow[-1] != SHADOW_HEADER) || unlikely(seal != seal_for(tag, sealed)) ||
+    if (unlikely(shadow[-1] != SHADOW_HEADER) ||
+        unlikely(SEAL(start) != seal_for(tag, SITE(start))) ||
         unlikely(before_last >= SHORT_FILL) ||
         unlikely(!guarded_guards_are_intact(start, start + before_last, PLAIN_LEAD))) {
         irq_unlock(state);
         return false;
     }
     guarded_hold(start - PLAIN_LEAD, tag, ((start + before_last) | 7) + 1, site);
-    unsigned granules = before_last / GRANULE + 1;
-    shadow_frame(shadow, granules, SHADOW_FREED, SHADOW_FREED);
+    unsigned class = before_last / GRANULE + 1 + OVERHEAD / GRANULE;
+    shadow_frame(shadow, class - OVERHEAD / GRANULE, SHADOW_FREED, SHADOW_FREED);
     guarded_enqueue(heap, start);
 
-    int room = heap->room - (int)granules - OVERHEAD / GRANULE;
+    int room = heap->room - (int)class;
     if (likely(room < 0))
         room +=
             (int)guarded_evict_quickly(heap, PLAIN_LEAD, first, all_granules, POOL_EXACT_CLASSES);
     heap->room = room;
-    if (unlikely(room < 0)) {
-        guarded_evict_excess(heap, state, site);
-        return true;
-    }
     irq_unlock(state);
+    if (unlikely(room < 0))
+        guarded_evict_excess(heap, site);
     return true;
 }

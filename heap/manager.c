@@ -29,6 +29,8 @@ struct span *span_of(addr_t address)
 {
     if (!range_holds(layout_ram(), address))
         return NULL;
+    if (range_holds(mem_top(), address) && *shadow_of(address) == SHADOW_SPAN)
+        return pointer_to(round_down(address, GRANULE));
     addr_t floor = MAX(lowest_span, variable_is_local(address) ? 0 : layout_globals().start);
     for (addr_t at = address; (at = shadow_find_below(at, floor, SHADOW_SPAN)); at -= GRANULE) {
         struct span *span = pointer_to(at);
@@ -54,8 +56,6 @@ struct manager *manager_of(addr_t address)
         if (before == (default_manager->ops->guards ? SHADOW_HEADER : SHADOW_OPEN))
             return default_manager;
     }
-    if (range_holds(mem_top(), address) && *shadow_of(address) == SHADOW_SPAN)
-        return ((struct span *)pointer_to(round_down(address, GRANULE)))->owner;
     struct span *span = span_of_object(address);
     if (!span)
         span = span_of(address);

@@ -17,6 +17,7 @@ enum {
     /* A request pays for a few merges, and for more by its size. */
     BASE_MERGES = 8,
     BYTES_PER_MERGE = 16,
+    BYTES_PER_MERGE_WITH_SLACK = 512,
     MOST_MERGES_WITH_SLACK = 32,
     GROWTH_SHARE = 32, /* a pool that is not wary grows by this share of itself */
 };
@@ -26,6 +27,8 @@ void pool_init(struct pool *pool, struct range space, bool mapped, bool wary)
     memset(pool, 0, sizeof *pool);
     pool->first = pool->bump = pool->end = space.start + 4;
     pool->limit = space.end - 4;
+    pool->base = space.start + 8;
+    pool->granules = (space.end - pool->base) / 8;
     pool->wary = wary;
     if (mapped)
         pool->end = pool->limit;
@@ -291,7 +294,7 @@ COLD static bool map_more(struct pool *pool, addr_t needed, irq_state state)
 /* How many unused bytes lie just below the bump pointer. */
 HOT bytes_t unused_top(struct pool *pool)
 {
-    if (pool->spare + pool->spare_size == pool->bump)
+    if (pool->spare_size && pool->spare + pool->spare_size == pool->bump)
         return pool->spare_size;
     if (!(WORD(pool->bump) & TAG_PREVIOUS_FREE) || pool->damaged)
         return 0;
@@ -307,7 +310,7 @@ HOT addr_t take_untouched(struct pool *pool, bytes_t size, irq_state state, bool
         if (!map_more(pool, chunk + size, state))
             return 0;
     if (chunk != pool->bump) {
-        if (chunk == pool->spare)
+        if (chunk == pool->spare && pool->spare_size)
             pool->spare = pool->spare_size = 0;
         else if (!unlist(pool, chunk, pool->bump - chunk, wary))
             return 0;
@@ -333,7 +336,7 @@ HOT addr_t take_untouched(struct pool *pool, bytes_t size, irq_state state, bool
 /* Merges cached chunks until the spare fits: first one that fits as it is, then the largest. */
 HOT addr_t take_by_merging(struct pool *pool, bytes_t size, irq_state state, bool wary)
 {
-    int merges = pool->has_slack ? MIN(size / POOL_SMALL, MOST_MERGES_WITH_SLACK)
+    int merges = pool->has_slack ? MIN(size / BYTES_PER_MERGE_WITH_SLACK, MOST_MERGES_WITH_SLACK)
                                  : BASE_MERGES + size / BYTES_PER_MERGE;
     for (unsigned map; irq_breathe(state), (map = pool->cached_map);) {
         unsigned class = 31 - (unsigned)__builtin_clz(map);

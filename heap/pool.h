@@ -42,6 +42,8 @@ struct pool {
     addr_t bump;     /* holds an empty tag that ends the pool */
     addr_t open_end; /* `end` while no chunk is unused, and otherwise 0 */
     addr_t end;      /* the bump pointer may go this far without asking `mem` */
+    addr_t base;     /* the first body, and the granules from there on */
+    unsigned granules;
     addr_t first, limit;
     bool wary;      /* verify tags and links before following them */
     bool has_slack; /* so much is held back anyway that merging early would gain little */
@@ -117,7 +119,9 @@ HOT unsigned pool_tag_mismatch(addr_t body, unsigned class)
  * pool_take_slowly() has to decide. The first, for a small chunk, tries the list of its size. */
 HOT bool pool_take_cached(struct pool *pool, unsigned class, unsigned tag, bool wary, addr_t *body)
 {
-    if (unlikely((*body = pool->cached[class]) <= POOL_LIST_END))
+    *body = pool->cached[class];
+    if (unlikely(wary ? turn_right(*body - pool->base, 3) >= pool->granules
+                      : *body <= POOL_LIST_END))
         return false;
     if (wary) {
         unsigned previous_free = pool_tag_mismatch(*body, class);

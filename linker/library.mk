@@ -129,6 +129,7 @@ endef
 
 $(eval $(call copy,$(wildcard linker/*.ld) linker/settings.c,$(LIB)))
 $(eval $(call copy,$(wildcard kernel/include/*.h),$(LIB)/include))
+$(eval $(call copy,$(wildcard kernel/include/sys/*.h),$(LIB)/include/sys))
 $(eval $(call copy,kernel/include/cordon.h,$(BUILD)/include))
 $(eval $(call copy,$(wildcard kernel/replay/include/*.h),$(LIB)/malloc-lab))
 $(eval $(call copy,$(wildcard kernel/replay/traces/*.rep),$(LIB)/traces))

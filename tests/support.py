@@ -1,6 +1,7 @@
 """What the tests and the benchmarks share."""
 
 import os
+import re
 import select
 import subprocess
 import time
@@ -87,3 +88,21 @@ def boot(board, image, *more, typed=b"", after=b"", timeout=60):
         finally:
             qemu.kill()
     return heard.decode(errors="replace").replace("\r\n", "\n")
+
+
+def build_firmware(elf, board, *more, library=LIBRARY, main=TESTS / "firmware/main.c"):
+    """The example firmware, with its own start-up code and linker script."""
+    example = TESTS / "firmware"
+    command = ["arm-none-eabi-gcc", *facts(board)["cpu"].split(), "-g", "-specs=nano.specs"]
+    command += [f"-B{library}/", "-specs=cordon.specs", "-nostartfiles", "-Wl,--gc-sections"]
+    command += [f"-L{example}", f"-I{example}", f"-T{board}.ld", "-Tfirmware.ld", "-o", elf]
+    return run(*command, example / "startup.c", example / "tasks.c", main, *more)
+
+
+def library_flash_bytes(folder):
+    """All that the example firmware takes from libcordon.a on the M0, by the linker's map."""
+    done = build_firmware(folder / "size.elf", "microbit", "-Os", f"-Wl,-Map,{folder}/size.map")
+    assert done.returncode == 0, done.err
+    placed = (folder / "size.map").read_text().partition("Linker script and memory map")[2]
+    parts = r"(?m)^ \.(?:text|rodata|data|init_array|ARM\.ex)\S*\s+0x\w+ +(0x\w+) \S*libcordon"
+    return sum(int(size, 16) for size in re.findall(parts, placed))

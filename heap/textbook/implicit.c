@@ -8,11 +8,11 @@ static void insert(struct textbook *heap, addr_t block)
         heap->rover = block;
 }
 
-/* So may a neighbour that grows in place. */
+/* So may the block before it, by growing in place. */
 static void remove(struct textbook *heap, addr_t block)
 {
     if (heap->rover == block)
-        heap->rover = block_after(block);
+        heap->rover = MAX(block - (WORD(block - BOTH_TAGS) & ~7U), first_block(heap));
 }
 
 static addr_t find(struct textbook *heap, bytes_t size)
@@ -22,9 +22,7 @@ static addr_t find(struct textbook *heap, bytes_t size)
     addr_t block = search(heap, from, heap->brk, block_after, size);
     if (!block)
         block = search(heap, first, from, block_after, size);
-    if (block)
-        heap->rover = block;
-    return block;
+    return heap->rover = block;
 }
 
 void implicit_init(struct textbook *heap, struct range space, bool mapped)

@@ -20,6 +20,7 @@ struct scan {
     int ahead;
     size_t count; /* of the bytes taken */
     int width;    /* how many more this conversion may take */
+    size_t field_start;
     site_t site;
 };
 
@@ -226,6 +227,7 @@ static bool convert(struct scan *scan, const char **text, va_list *arguments, in
     } else if (letter != 'c' && letter != 'n') {
         skip_spaces(scan);
     }
+    scan->field_start = scan->count;
     scan->width = width ? width : letter == 'c' ? 1 : INT_MAX;
     if (letter == '%' || !letter)
         return letter && accept(scan, '%');
@@ -256,6 +258,7 @@ int scan_checked(struct scanner *scanner, const char *text, va_list list, site_t
     while (matches && *text) {
         uint8_t letter = (uint8_t)*text++;
         scan.width = INT_MAX;
+        scan.field_start = scan.count;
         if (letter == '%')
             matches = convert(&scan, &text, &arguments, &stored);
         else if (isspace(letter))
@@ -266,5 +269,6 @@ int scan_checked(struct scanner *scanner, const char *text, va_list list, site_t
     va_end(arguments);
     if (scan.ahead >= 0)
         scanner->unget(scanner, scan.ahead);
-    return !matches && !stored && scan.ahead == END ? END : stored;
+    bool ran_dry = !matches && scan.ahead == END && scan.count == scan.field_start;
+    return ran_dry && !stored ? END : stored;
 }

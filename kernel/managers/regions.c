@@ -19,7 +19,12 @@ _Static_assert(sizeof(struct cordon_type) == sizeof(struct type) &&
 struct manager *region_manager(const void *region)
 {
     runtime_ensure_started();
-    return region ? manager_of(address_of(region)) : default_manager;
+    if (!region)
+        return default_manager;
+    /* A span may start exactly where a block of the default heap does. */
+    addr_t address = round_down(address_of(region), GRANULE);
+    struct span *span = shadow_marks(address + GRANULE, SHADOW_SPAN) ? span_of(address) : NULL;
+    return span ? span->owner : manager_of(address_of(region));
 }
 
 void *region_for_state(bytes_t size)

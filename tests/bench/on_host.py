@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from machine import M0, M3, build, table
-from support import CORDON, LIBRARY, TESTS, boot, succeed
+from support import CORDON, boot, library_flash_bytes, succeed
 
 HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
 CAT = """#include <stdio.h>
@@ -16,31 +16,15 @@ int main(void) { char b[512]; for (size_t n; (n = fread(b, 1, 512, stdin));) fwr
 """
 
 
-def flash_bytes(elf):
-    text, data = succeed("arm-none-eabi-size", elf).out.splitlines()[1].split()[:2]
-    return int(text) + int(data)
-
-
 def sizes():
-    example = TESTS / "firmware"
     with tempfile.TemporaryDirectory() as folder:
-        elf = Path(folder, "firmware.elf")
-        command = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-Os", "-specs=nano.specs", "-o", elf]
-        command += ["-nostartfiles", "-Wl,--gc-sections", "-ffunction-sections", f"-L{example}"]
-        command += [example / name for name in ("startup.c", "tasks.c", "main.c")]
-        succeed(*command, f"-B{LIBRARY}/", "-specs=cordon.specs", "-Tmicrobit.ld", "-Tfirmware.ld")
-        symbols = succeed("arm-none-eabi-size", "-A", elf).out
-        checked = flash_bytes(elf)
-        succeed(
-            *command,
-            "-Wl,-Map," + folder + "/map",
-            f"-B{LIBRARY}/",
-            "-specs=cordon.specs",
-            "-Tmicrobit.ld",
-            "-Tfirmware.ld",
-            "-fno-sanitize=all",
-        )
-    del symbols, checked
+        added = library_flash_bytes(Path(folder))
+    heap = re.search(r"limit +(\d+)", succeed(CORDON, "monitor", "--board", M0, given="stats").out)
+    rows = [["flash that the library adds on the M0", added, "at most 12288"]]
+    table(
+        "Sizes, in bytes",
+        rows + [["heap region under microbit's monitor", heap[1], "at least 9216"]],
+    )
 
 
 def seconds(work, repeats=1):

@@ -1,0 +1,55 @@
+/* A round-robin scheduler. SysTick pre-empts whichever task is running. */
+#include <cordon.h>
+
+#include "firmware.h"
+
+volatile unsigned task_switches;
+static unsigned *saved_stacks[2];
+static unsigned task_count, running;
+
+void task_create(void (*entry)(void), void *stack, size_t size)
+{
+    cordon_prepare_stack(stack, size);
+    unsigned *frame = (unsigned *)((char *)stack + size) - 16; /* r4-r11, then the core's eight */
+    frame[13] = 0;
+    frame[14] = (unsigned)entry & ~1U;
+    frame[15] = 1U << 24;
+    saved_stacks[task_count++] = frame;
+}
+
+const void *task_current(void)
+{
+    return &saved_stacks[running];
+}
+
+unsigned *task_switch(unsigned *stack)
+{
+    if (task_switches++)
+        saved_stacks[running] = stack;
+    running = (running + 1) % task_count;
+    return saved_stacks[running];
+}
+
+__attribute__((naked)) void PendSV_Handler(void)
+{
+    __asm__(".syntax unified\n mrs r0, psp\n subs r0, #32\n mov r1, r0\n stmia r1!, {r4-r7}\n"
+            "mov r4, r8\n mov r5, r9\n mov r6, r10\n mov r7, r11\n stmia r1!, {r4-r7}\n"
+            "bl task_switch\n mov r1, r0\n adds r1, #16\n ldmia r1!, {r4-r7}\n msr psp, r1\n"
+            "mov r8, r4\n mov r9, r5\n mov r10, r6\n mov r11, r7\n ldmia r0!, {r4-r7}\n"
+            "ldr r0, =0xFFFFFFFD\n bx r0\n .ltorg");
+}
+
+void SysTick_Handler(void)
+{
+    REGISTER(0xE000ED04) = 1U << 28;
+}
+
+void tasks_run(void)
+{
+    static unsigned first_save[8];
+    __asm__ volatile("msr psp, %0" : : "r"(first_save + 8));
+    REGISTER(0xE000E014) = 200;
+    REGISTER(0xE000E010) = 7;
+    for (;;)
+        __asm__ volatile("wfi");
+}

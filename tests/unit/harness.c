@@ -1,0 +1,123 @@
+#include "harness.h"
+
+#include <sys/mman.h>
+
+#include "hal/irq.h"
+
+unsigned finding_count;
+void (*interrupt_handler)(void);
+unsigned long lock_count;
+
+static struct finding last_finding;
+static bool masked, in_handler;
+static addr_t next_global;
+static unsigned random_state = 1;
+
+irq_state irq_lock(void)
+{
+    irq_state before = masked;
+    masked = true;
+    lock_count++;
+    return before;
+}
+
+void irq_unlock(irq_state state)
+{
+    masked = state;
+    if (!masked && !in_handler && interrupt_handler) {
+        in_handler = true;
+        interrupt_handler();
+        in_handler = false;
+    }
+}
+
+unsigned irq_active(void)
+{
+    return in_handler;
+}
+
+void irq_wait(void)
+{
+}
+
+void finding_raise(struct finding *finding)
+{
+    finding_locate(finding);
+    last_finding = *finding;
+    finding_count++;
+}
+
+struct finding take_finding(void)
+{
+    EXPECT(finding_count == 1);
+    finding_count = 0;
+    return last_finding;
+}
+
+void machine_reset(void)
+{
+    struct range ram = layout_ram(), region = layout_region();
+    EXPECT(!masked);
+    EXPECT(mmap(pointer_to(ram.start), ram.end - ram.start, PROT_READ | PROT_WRITE,
+                MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
+    shadow_poison(ram.start, NULL_PAGE, SHADOW_NULL_ALIAS);
+    shadow_poison(region.start, region.end - region.start, SHADOW_RED_ZONE);
+    mem_init(region);
+    next_global = layout_globals().start;
+    interrupt_handler = NULL;
+}
+
+void *in_ram(size_t size)
+{
+    addr_t start = next_global;
+    next_global += round_up(size, 16);
+    EXPECT(next_global <= layout_globals().end);
+    return pointer_to(start);
+}
+
+struct manager *new_guarded(bytes_t limit)
+{
+    struct guarded *heap = in_ram(sizeof *heap);
+    guarded_init(heap, (struct range){mem_region().start, mem_region().start + limit}, false);
+    return default_manager = &heap->manager;
+}
+
+void seed(unsigned value)
+{
+    random_state = value * 2654435761U + 1;
+}
+
+unsigned below(unsigned bound)
+{
+    random_state ^= random_state << 13;
+    random_state ^= random_state >> 17;
+    random_state ^= random_state << 5;
+    return random_state % bound;
+}
+
+#ifndef FUZZING
+static struct {
+    const char *name;
+    void (*run)(void);
+} tests[128];
+static unsigned test_count;
+
+void register_test(const char *name, void (*run)(void))
+{
+    tests[test_count].name = name;
+    tests[test_count++].run = run;
+}
+
+int main(int argc, char **argv)
+{
+    for (unsigned i = 0; argc == 2 && i < test_count; i++) {
+        if (strcmp(tests[i].name, argv[1]) == 0) {
+            machine_reset();
+            tests[i].run();
+            EXPECT(!finding_count && !masked);
+            return 0;
+        }
+    }
+    return 2;
+}
+#endif
