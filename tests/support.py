@@ -106,3 +106,18 @@ def library_flash_bytes(folder):
     placed = (folder / "size.map").read_text().partition("Linker script and memory map")[2]
     parts = r"(?m)^ \.(?:text|rodata|data|init_array|ARM\.ex)\S*\s+0x\w+ +(0x\w+) \S*libcordon"
     return sum(int(size, 16) for size in re.findall(parts, placed))
+
+
+def marked_line(path, marker):
+    """`file.c:N`, for the line that holds `marker`."""
+    rows = Path(path).read_text().splitlines()
+    return f"{Path(path).name}:{next(n for n, row in enumerate(rows, 1) if marker in row)}"
+
+
+def assert_names_marked_lines(report, path):
+    for role in ("access", "freed", "allocated"):
+        assert re.search(rf"(?m)^  {role} .*{marked_line(path, '@' + role)}\b", report), report
+
+
+def monitor(script, *more):
+    return cordon("monitor", *more, given=script)
