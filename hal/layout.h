@@ -29,6 +29,7 @@ static inline unsigned layout_ram_words(void)
 /* On a board only. */
 LINKER_RANGE(region) /* what `mem` hands out */
 LINKER_RANGE(flash)
+LINKER_RANGE(closed) /* to be made inaccessible; may be empty */
 
 /* Gives the program's variables their initial values. On a board only. */
 void layout_load_globals(void);

@@ -132,7 +132,7 @@ void manager_totals(struct manager *self, struct totals *totals)
 {
     struct bounds bounds = self->ops->bounds(self);
     addr_t end = self == default_manager ? MIN(bounds.end, mem_top().start) : bounds.end;
-    bytes_t room = end - MIN(end, bounds.bump);
+    bytes_t room = round_down(end - MIN(end, bounds.bump), MIN_ALIGN);
     *totals = (struct totals){.bounds = bounds, .untouched = room, .largest_hole = room};
     self->ops->walk(self, add_to_totals, totals);
 }

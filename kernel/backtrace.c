@@ -57,6 +57,8 @@ static bool step_out_of_libc(addr_t *r)
 {
     r[REG_PC] = r[REG_LR];
     r[REG_LR] = 0;
+    if (is_programs(r[REG_PC]) && follows_a_call(r[REG_PC]))
+        return true; /* a leaf, such as memcpy */
     for (addr_t end = r[REG_SP] + LIBC_FRAMES; !is_call_of_libc(r[REG_PC]); r[REG_SP] += 4) {
         if (r[REG_SP] >= end || r[REG_SP] % 4 || !range_holds(layout_ram(), r[REG_SP]))
             return false;

@@ -104,7 +104,9 @@ SECTIONS
 PROVIDE(cordon_spare_start = ALIGN(LOADADDR(.data) + SIZEOF(.data), 256));
 PROVIDE(cordon_spare_end = cordon_flash_end);
 
-/* This much below RAM is closed by the MPU, where the bus alone would let a deep stack pass. */
-PROVIDE(cordon_moat = 0);
+/* Addresses where the bus alone would let a deep stack or a wild pointer pass; the MPU closes them.
+   On Armv7-M, their count is a power of two. */
+PROVIDE(cordon_closed_start = 0);
+PROVIDE(cordon_closed_end = 0);
 
 INCLUDE cordon-settings.ld

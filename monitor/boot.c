@@ -29,12 +29,14 @@ static _Noreturn void serve(void)
         monitor_feed(console_read(monitor.source, INPUT_KEYS));
 }
 
-/* A program's end, and a fault in a command, lead back to the prompt. */
+/* Every end leads back to the prompt: a program's, a fault in a command, and even `exit`, after
+ * which a board is ready for its next user. */
 static void on_end(int status)
 {
     if (!verdict.command && !program_is_running) {
         system_announce_end(status);
-        return;
+        console.framed = console.scripted = false;
+        monitor_begin_session();
     }
     countdown_stop();
     if (program_is_running) {
@@ -88,6 +90,7 @@ void monitor_run_program(struct call *call)
     verdict.command = SITE_NONE;
     verdict.recent_count = 0;
     program_is_running = true;
+    console_print(CHANNEL_CONTROL, "run\n");
     cordon_run_program(argc, argv);
 }
 

@@ -13,6 +13,12 @@ void monitor_forget(void)
     monitor.bench = (struct bench){default_manager, .commands = monitor.bench.commands};
 }
 
+void monitor_begin_session(void)
+{
+    monitor.found = monitor.had_bad_command = false;
+    monitor.line_number = monitor.program_status = verdict.findings = 0;
+}
+
 void monitor_greet(void)
 {
     struct bounds bounds = default_manager->ops->bounds(default_manager);
@@ -94,8 +100,7 @@ void monitor_feed(int input)
     struct editor *editor = &monitor.editor;
     if (input == CONSOLE_ATTACHED) {
         *editor = (struct editor){0};
-        monitor.found = monitor.had_bad_command = false;
-        monitor.line_number = monitor.program_status = 0;
+        monitor_begin_session();
         monitor_greet();
         monitor_prompt();
         return;

@@ -37,6 +37,9 @@ extern struct monitor monitor;
 /* Empties the bench. The default heap must have been started. */
 void monitor_forget(void);
 
+/* Forgets what makes up the exit status. */
+void monitor_begin_session(void);
+
 void monitor_greet(void);
 void monitor_prompt(void);
 

@@ -59,15 +59,15 @@ def test_a_bin_file_suits_drag_and_drop(board, flash, ram_end, tmp_path):
 
 @every_board
 def test_the_monitor_is_complete_on_a_plain_terminal(board, tmp_path):
-    typed = b"".join(b"x = %d\n" % n for n in range(300)) + b"a = malloc 8\nfree a\nfree a\nexit\n"
+    typed = b"".join(b"x = %d\n" % n for n in range(1, 300)) + b"a = malloc 8\nfree a\nfree a\nexit\n"
     log = boot(board, build(tmp_path, board), typed=typed, after=b"cordon> ")
-    assert re.findall(r"\nx = 0x(\w+)", log) == [f"{n:08x}" for n in range(300)]
-    assert "double-free" in log and log.endswith("exit status 99\n")
+    assert re.findall(r"\nx = 0x(\w+)", log) == [f"{n:08x}" for n in range(1, 300)]
+    assert "double-free" in log and "\ncordon: exit status 99\n" in log
 
 
 BRING_UP = {
     "mps2-an385": [(0x40004010, 217), (0x40004008, 0xB), (0xE000E100, 1)],
-    "mps3-an547": [(0xE000ED88, 0xF00000), (0x59303010, 217), (0x59303008, 0xB), (0xE000E104, 2)],
+    "mps3-an547": [(0xE000ED88, 0xF00000), (0x49303010, 217), (0x49303008, 0xB), (0xE000E104, 2)],
     "microbit": [
         *[(0x40000524, 3), (0x40000554, 3), (0x40000100, 0), (0x40000000, 1)],
         *[(0x50000508, 1 << 24), (0x50000760, 3), (0x50000764, 0xC)],

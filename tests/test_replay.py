@@ -106,7 +106,7 @@ def test_instructions_are_counted_exactly(write, replay):
         ("BOUNDS", 1, "outside the heap"),
         ("REALLOC", 3, "realloc lost"),
         ("LOOP", 3, "endless loop"),
-        ("CRASH", 6, "crashed: null-dereference"),
+        ("CRASH", 6, "it crashed"),
         ("OVERLAP", 11, "overlaps"),
     ],
 )

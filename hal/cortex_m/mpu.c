@@ -14,7 +14,7 @@ static void set_region(unsigned number, unsigned base, unsigned attributes)
 
 #if __ARM_ARCH >= 8
 /* Armv8-M has no "no access" setting, but an address in two regions faults. */
-static void set_regions(struct range flash)
+static void set_regions(struct range flash, struct range closed)
 {
     enum {
         READ_ONLY = 3 << 1
@@ -23,16 +23,16 @@ static void set_regions(struct range flash)
     set_region(0, flash.start | READ_ONLY, flash.end - 32);
     set_region(1, READ_ONLY, 256 - 32);
     set_region(2, READ_ONLY, 256 - 32);
+    for (unsigned number = 3; number <= 4 && closed.end != closed.start; number++)
+        set_region(number, closed.start | READ_ONLY, closed.end - 32);
 }
 #else
-extern const char cordon_moat[];
-
 static unsigned size_field(bytes_t size)
 {
     return (unsigned)(31 - __builtin_clz(size - 1)) << 1;
 }
 
-static void set_regions(struct range flash)
+static void set_regions(struct range flash, struct range closed)
 {
     enum {
         READ_ONLY_CACHED = 6 << 24 | 1 << 17,
@@ -40,9 +40,8 @@ static void set_regions(struct range flash)
     };
     set_region(0, flash.start, READ_ONLY_CACHED | size_field(flash.end - flash.start));
     set_region(1, 0, NO_ACCESS | size_field(256));
-    bytes_t moat = linker_value(cordon_moat);
-    if (moat)
-        set_region(2, layout_ram().start - moat, NO_ACCESS | size_field(moat));
+    if (closed.end != closed.start)
+        set_region(2, closed.start, NO_ACCESS | size_field(closed.end - closed.start));
 }
 #endif
 
@@ -50,7 +49,9 @@ void mpu_protect(void)
 {
     if (mmio_read(MPU_TYPE) == 0)
         return;
-    set_regions(layout_flash());
+    struct range closed = layout_closed();
+    OPAQUE(closed.end); /* C assumes that two symbols differ */
+    set_regions(layout_flash(), closed);
     mmio_write(MPU_CTRL, 5); /* on, with the default map elsewhere */
     __asm__ volatile("dsb\n isb" : : : "memory");
 }

@@ -48,6 +48,7 @@ WRAPPER(void, qsort, void *items, size_t count, size_t size,
 {
     if (libc_writes(items, count * size, CALLER))
         qsort(items, count, size, compare);
+    __asm__ volatile(""); /* no tail call: a backtrace from `compare` finds its way out by this frame */
 }
 
 /* clang-format off */

@@ -11,7 +11,7 @@ void report_begin(void)
 
 void report_end(bool has_sites)
 {
-    if (has_sites && !console.framed && layout_image_id().end != layout_image_id().start) {
+    if (has_sites && !console.framed && linker_value(cordon_image_id_end)) {
         report("  image      ");
         console_print_image_id(CHANNEL_REPORT);
         report("\n");

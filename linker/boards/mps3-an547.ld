@@ -8,3 +8,5 @@ PROVIDE(cordon_stack_size = 1M);
 PROVIDE(cordon_heap_size = 1M);
 cordon_spare_start = ORIGIN(RAM) + LENGTH(RAM);
 cordon_spare_end = cordon_spare_start + 128M;
+cordon_closed_start = cordon_spare_end;
+cordon_closed_end = 0xE0000000;

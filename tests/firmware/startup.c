@@ -52,6 +52,7 @@ void uart_start(void)
 {
     REGISTER(0x40004010) = 217;
     REGISTER(0x40004008) = 3;
+    (void)REGISTER(0x40004000); /* makes QEMU deliver input */
 }
 
 void uart_put(char byte)

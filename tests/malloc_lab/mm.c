@@ -58,9 +58,9 @@ void mm_free(void *block)
     if (!block)
         return;
 #endif
-    *(void *volatile *)block = NULL; // crashes
-    *(void **)block = lists[*class_of(block)];
-    lists[*class_of(block)] = block;
+    void **list = &lists[*class_of(block)]; // crashes
+    *(void **)block = *list;
+    *list = block;
 }
 
 void *mm_realloc(void *block, size_t size)

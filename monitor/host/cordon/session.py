@@ -117,8 +117,9 @@ class Session:
         elif verb == "input":
             self._wanted = word
             if word == "k":
-                self._seen.clear()
-                self._spent = 0
+                self.keep_alive()
+        elif verb == "run":
+            self._seen.clear()
         elif verb == "fuse":
             self.ended = "fuse"
         elif verb == "exit" and word.isdecimal():
@@ -127,6 +128,8 @@ class Session:
     def _take(self, data: bytes) -> None:
         handlers = {JSON: self._take_message, RECORD: self.on_record, CONTROL: self._obey}
         for channel, text in self._decoder.feed(data):
+            if self.status is not None:
+                break
             if channel in (OUT, ERR):
                 self.streams.write(1 if channel == OUT else 2, text)
             elif channel in self._partial and len(self._partial[channel]) < LONGEST_MESSAGE:
