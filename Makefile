@@ -13,15 +13,16 @@ LIBRARY = $(MAKE) -s --no-print-directory -j$(shell nproc) -f linker/library.mk
 
 TO_RUN := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm python3
 TO_FLASH := openocd python3-serial
-TO_TEST := python3-pytest python3-pytest-xdist gcc libc6-dev cmake git duktape-dev libstb-dev \
-    uthash-dev $(TO_FLASH)
+TO_TEST = python3-pytest python3-pytest-xdist gcc libc6-dev cmake git \
+    $(REAL_PROGRAMS) $(TO_FLASH)
 TO_LINT := clang-format clang-tidy flake8 black mypy
+REAL_PROGRAMS := duktape-dev libstb-dev uthash-dev
 TO_FUZZ := clang libclang-rt-dev
 
 # With other goals, `setup` installs only what those need.
 GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),test lint)
 PACKAGES := $(sort $(TO_RUN) $(if $(filter flash install,$(GOALS)),$(TO_FLASH)) \
-    $(if $(filter test bench soak,$(GOALS)),$(TO_TEST)) $(if $(filter lint,$(GOALS)),$(TO_LINT)) \
+    $(if $(filter test bench soak,$(GOALS)),$(TO_TEST)) $(if $(filter lint,$(GOALS)),$(TO_LINT) $(REAL_PROGRAMS) libc6-dev) \
     $(if $(filter fuzz,$(GOALS)),$(TO_FUZZ)))
 
 # $(call need,COMMAND,WHAT) stops with one line unless the command succeeds.

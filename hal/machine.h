@@ -23,6 +23,22 @@ _Static_assert(sizeof(addr_t) == 4, "addresses are 32 bits wide");
 #define HOT static inline __attribute__((always_inline))
 #endif
 
+/* The compact library, for a Cortex-M0 with little flash, leaves out what only adds detail to a
+ * report or speed to a call. docs/firmware.md has the list. */
+#ifndef COMPACT
+#define COMPACT 0
+#endif
+
+/* For a struct's large member. Thumb-2 indexes it fastest at the front; Thumb-1 reaches only the
+ * first 128 bytes of a struct in one instruction, so there it goes to the back. */
+#if __ARM_ARCH_ISA_THUMB == 1
+#define AT_FRONT(member)
+#define OR_AT_BACK(member) member;
+#else
+#define AT_FRONT(member) member;
+#define OR_AT_BACK(member)
+#endif
+
 #define likely(condition)   __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 /* Hides where a value came from, so that the optimiser keeps it and does not derive it anew. */

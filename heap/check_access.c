@@ -1,6 +1,8 @@
 #include "heap/check_access.h"
 
-#include "heap/variables.h"
+#include "heap/manager.h"
+
+#pragma weak span_is_left_over
 
 static enum finding_kind why_not(addr_t culprit)
 {
@@ -31,8 +33,8 @@ addr_t access_first_bad(addr_t address, bytes_t size)
     addr_t end = address + MIN(size, ram.end - address), bad = MAX(address, ram.start);
     while ((bad = shadow_first_bad(bad, end)) < end) {
         uint8_t *shadow = shadow_of(bad);
-        if (!shadow_is_heap_poison(shadow[!shadow_is_poison(*shadow)]) ||
-            !variable_is_left_over(bad))
+        if (!shadow_is_heap_poison(shadow[!shadow_is_poison(*shadow)]) || !span_is_left_over ||
+            !span_is_left_over(bad))
             return bad;
         *shadow = SHADOW_OPEN;
     }

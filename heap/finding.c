@@ -5,6 +5,8 @@
 #include "heap/manager.h"
 #include "heap/variables.h"
 
+#pragma weak span_of
+
 void finding_raise_at(enum finding_kind kind, enum action action, addr_t address, site_t site)
 {
     struct finding finding = {
@@ -29,11 +31,13 @@ void finding_locate(struct finding *finding)
             finding->object = OBJECT_CONSTANT;
         return;
     }
-    struct span *span = span_of(culprit);
+    struct span *span = span_of ? span_of(culprit) : NULL;
     bool in_frame = finding->kind == FINDING_STACK_BUFFER_OVERFLOW ||
                     finding->kind == FINDING_USE_AFTER_SCOPE; /* a task's stack may be a block */
     if (in_frame) {
-        variable_locate_local(finding);
+        finding->object = OBJECT_LOCAL;
+        if (!COMPACT)
+            variable_locate_local(finding);
     } else if (span || range_holds(mem_region(), culprit)) {
         struct manager *owner = span ? span->owner : default_manager;
         finding->manager = owner->ops->name;
@@ -45,7 +49,9 @@ void finding_locate(struct finding *finding)
     } else if (range_holds(layout_reserved(), culprit)) {
         finding->object = OBJECT_RESERVED;
     } else if (range_holds(layout_globals(), culprit)) {
-        variable_locate_global(finding);
+        finding->object = OBJECT_GLOBAL;
+        if (!COMPACT)
+            variable_locate_global(finding);
     } else {
         finding->object = OBJECT_STACK;
     }

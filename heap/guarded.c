@@ -29,8 +29,10 @@ static void empty_quarantine(struct guarded *heap)
 
 void guarded_allow_quick(struct guarded *heap, bool allowed)
 {
+    if (COMPACT)
+        return;
     heap->pool.has_slack = heap->budget >= LARGE_BUDGET;
-    allowed = allowed && heap->lead == PLAIN_LEAD;
+    allowed = allowed && guarded_lead(heap) == PLAIN_LEAD;
     heap->quick_size = allowed ? SHORT_FILL : 0;
     heap->quick_granules = allowed && heap->budget >= QUICK_BUDGET ? heap->granules : 0;
 }
@@ -68,7 +70,7 @@ static void note_callers(struct guarded *heap, addr_t start, unsigned half, site
  * Returns 0 if its header is damaged. */
 HOT addr_t dequeue(struct guarded *heap)
 {
-    addr_t start = guarded_follow(heap->oldest), chunk = start - heap->lead;
+    addr_t start = guarded_follow(heap->oldest), chunk = start - guarded_lead(heap);
     unsigned link = guarded_link(start, WORD(chunk));
     if (unlikely(!guarded_could_start(heap, guarded_follow(link), heap->granules))) {
         if (link || heap->last_link != &SEAL(start))
@@ -104,10 +106,11 @@ __attribute__((noinline)) static bool evict_carefully(struct guarded *heap)
 void guarded_evict_excess(struct guarded *heap, site_t site)
 {
     const addr_t first = heap->first_payload;
-    const unsigned granules = heap->granules, lead = heap->lead;
+    const unsigned granules = heap->granules, lead = guarded_lead(heap);
     irq_state state = irq_lock();
     for (; heap->room < 0; irq_breathe(state)) {
-        unsigned evicted = guarded_evict_quickly(heap, lead, first, granules, LARGEST_UNVERIFIED);
+        unsigned evicted =
+            COMPACT ? 0 : guarded_evict_quickly(heap, lead, first, granules, LARGEST_UNVERIFIED);
         heap->room += (int)evicted;
         if (unlikely(!evicted) && !evict_carefully(heap)) {
             abandon_quarantine(heap, state, site);
@@ -151,7 +154,7 @@ static addr_t take_by_evicting(struct guarded *heap, unsigned tag, site_t site)
 
 addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, bytes_t offset, site_t site)
 {
-    bytes_t lead = heap->lead, limit = limit_of(heap);
+    bytes_t lead = guarded_lead(heap), limit = limit_of(heap);
     bytes_t length = size + lead + TRAILER, slack = align > MIN_ALIGN ? align - MIN_ALIGN : 0;
     if (size > limit || slack > limit || length + slack > limit - 8)
         return 0;
@@ -200,11 +203,11 @@ COLD static void refuse(struct guarded *heap, addr_t start, site_t site)
 static void release(struct manager *self, addr_t start, site_t site)
 {
     struct guarded *heap = guarded_of(self);
-    addr_t chunk = start - heap->lead, trailer = 0;
+    addr_t chunk = start - guarded_lead(heap), trailer = 0;
     irq_state state = irq_lock();
-    if (guarded_has_header(heap, start) && guarded_is_live(start, heap->lead)) {
+    if (guarded_has_header(heap, start) && guarded_is_live(start, guarded_lead(heap))) {
         addr_t last = chunk + tag_length(WORD(chunk)) - TRAILER - 1;
-        if (guarded_guards_are_intact(start, last, heap->lead))
+        if (guarded_guards_are_intact(start, last, guarded_lead(heap)))
             guarded_hold(chunk, WORD(chunk), trailer = (last | 7) + 1, site);
     }
     if (trailer > start) /* or a neighbour would look for the canary that has just gone */
@@ -231,9 +234,9 @@ static void release(struct manager *self, addr_t start, site_t site)
 static bool size_of(struct manager *self, addr_t start, bytes_t *size)
 {
     struct guarded *heap = guarded_of(self);
-    if (!guarded_has_header(heap, start) || !guarded_is_live(start, heap->lead))
+    if (!guarded_has_header(heap, start) || !guarded_is_live(start, guarded_lead(heap)))
         return false;
-    *size = tag_length(WORD(start - heap->lead)) - heap->lead - TRAILER;
+    *size = tag_length(WORD(start - guarded_lead(heap))) - guarded_lead(heap) - TRAILER;
     return true;
 }
 

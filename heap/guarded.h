@@ -16,7 +16,9 @@
 #include "heap/pool.h"
 
 struct guarded {
-    struct pool pool;
+    AT_FRONT(struct pool pool)
+    struct manager manager;
+    bool damage_reported;
     /* The quarantine is a list of payloads. */
     unsigned *last_link; /* where the next one freed is folded in */
     int room;            /* the budget less what the quarantine holds, in granules */
@@ -26,9 +28,8 @@ struct guarded {
     bytes_t quick_size;
     unsigned granules; /* from there to the limit */
     bytes_t budget, lead;
-    bool damage_reported;
     void (*find_callers)(site_t site, site_t *callers, unsigned depth);
-    struct manager manager;
+    OR_AT_BACK(struct pool pool)
 };
 
 static inline struct guarded *guarded_of(struct manager *manager)

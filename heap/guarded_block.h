@@ -31,14 +31,19 @@ enum {
 #define SITE(start) WORD((start)-8)
 #define SEAL(start) WORD((start)-4)
 
+static inline bytes_t guarded_lead(const struct guarded *heap)
+{
+    return COMPACT ? PLAIN_LEAD : heap->lead;
+}
+
 static inline unsigned guarded_depth(const struct guarded *heap)
 {
-    return (heap->lead - PLAIN_LEAD) / (2 * sizeof(site_t));
+    return (guarded_lead(heap) - PLAIN_LEAD) / (2 * sizeof(site_t));
 }
 
 static inline site_t *guarded_callers(const struct guarded *heap, addr_t start)
 {
-    return pointer_to(start - heap->lead + 4);
+    return pointer_to(start - guarded_lead(heap) + 4);
 }
 
 HOT unsigned seal_for(unsigned tag, site_t site)
@@ -130,7 +135,7 @@ HOT addr_t guarded_dress(addr_t start, bytes_t size, unsigned tag, site_t site, 
 /* malloc's common case. False means: nothing was done, go on to guarded_alloc_plainly(). */
 HOT bool guarded_alloc_quickly(struct guarded *heap, bytes_t size, site_t site, addr_t *start)
 {
-    if (unlikely(size - 1 >= heap->quick_size))
+    if (COMPACT || unlikely(size - 1 >= heap->quick_size))
         return false;
     unsigned tag = guarded_tag(size, PLAIN_LEAD);
     addr_t body;
@@ -145,7 +150,7 @@ HOT bool guarded_alloc_quickly(struct guarded *heap, bytes_t size, site_t site, 
 /* The next most common. 0 means: use the manager's `alloc`. */
 HOT addr_t guarded_alloc_plainly(struct guarded *heap, bytes_t size, site_t site)
 {
-    if (size - 1 >= heap->quick_size)
+    if (COMPACT || size - 1 >= heap->quick_size)
         return 0;
     unsigned tag = guarded_tag(size, PLAIN_LEAD);
     addr_t chunk = pool_take_slowly(&heap->pool, tag);
@@ -201,7 +206,7 @@ HOT bool guarded_free_quickly(struct guarded *heap, addr_t start, site_t site)
 {
     addr_t first = heap->first_payload;
     unsigned all_granules = heap->quick_granules;
-    if (unlikely(turn_right(start - first, 3) >= all_granules))
+    if (COMPACT || unlikely(turn_right(start - first, 3) >= all_granules))
         return false;
     uint8_t *shadow = shadow_of(start);
     irq_state state = irq_lock();

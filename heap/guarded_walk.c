@@ -7,7 +7,7 @@
 
 static bool is_held(const struct guarded *heap, addr_t start)
 {
-    unsigned tag = WORD(start - heap->lead);
+    unsigned tag = WORD(start - guarded_lead(heap));
     addr_t younger = guarded_follow(guarded_link(start, tag));
     return (tag & TAG_STATE) == TAG_HELD && (!younger || guarded_has_header(heap, younger));
 }
@@ -15,9 +15,9 @@ static bool is_held(const struct guarded *heap, addr_t start)
 /* Where only the shadow can be believed. A block without bytes has nothing open to show. */
 static bool looks_in_use(const struct guarded *heap, addr_t start)
 {
-    unsigned tag = WORD(start - heap->lead) & ~(unsigned)TAG_PREVIOUS_FREE;
+    unsigned tag = WORD(start - guarded_lead(heap)) & ~(unsigned)TAG_PREVIOUS_FREE;
     return !shadow_is_poison(*shadow_of(start)) ||
-           (*shadow_of(start) == SHADOW_RED_ZONE && tag == guarded_tag(0, heap->lead));
+           (*shadow_of(start) == SHADOW_RED_ZONE && tag == guarded_tag(0, guarded_lead(heap)));
 }
 
 bool guarded_describe(const struct guarded *heap, addr_t start, struct block *block)
@@ -25,12 +25,12 @@ bool guarded_describe(const struct guarded *heap, addr_t start, struct block *bl
     if (!guarded_has_header(heap, start))
         return false;
     irq_state state = irq_lock();
-    addr_t chunk = start - heap->lead;
+    addr_t chunk = start - guarded_lead(heap);
     block->state = BLOCK_REUSABLE;
-    block->size = tag_length(WORD(chunk)) - heap->lead - TRAILER;
+    block->size = tag_length(WORD(chunk)) - guarded_lead(heap) - TRAILER;
     block->allocated = SITE(start);
     block->freed = SITE_NONE;
-    if (guarded_is_live(start, heap->lead)) {
+    if (guarded_is_live(start, guarded_lead(heap))) {
         block->state = BLOCK_ALLOCATED;
     } else if (is_held(heap, start) && block->size < heap->pool.bump - start) {
         block->state = BLOCK_QUARANTINED;
@@ -61,7 +61,7 @@ void guarded_walk(struct manager *self, block_visitor *visit, void *context)
         block_visit_reusable(done, block.extent.start, visit, context);
         visit(&block, context);
         done = block.extent.end;
-        header = done + heap->lead - GRANULE;
+        header = done + guarded_lead(heap) - GRANULE;
     }
     block_visit_reusable(done, heap->pool.bump, visit, context);
 }
@@ -74,22 +74,22 @@ struct inspection {
 /* With interrupts masked: the header of the block that a quarantine link leads to, if damaged. */
 static addr_t damage_at_link(const struct guarded *heap, addr_t link)
 {
-    return link && !is_held(heap, link) ? link - heap->lead : 0;
+    return link && !is_held(heap, link) ? link - guarded_lead(heap) : 0;
 }
 
 /* With interrupts masked: the first damaged byte behind or linked from a sound header, or 0. */
 static addr_t damage_after(const struct guarded *heap, addr_t start)
 {
-    unsigned tag = WORD(start - heap->lead);
-    addr_t next = start - heap->lead + tag_size(tag);
-    if (guarded_is_live(start, heap->lead)) {
-        for (addr_t at = start - heap->lead + tag_length(tag) - TRAILER; at < next; at++)
+    unsigned tag = WORD(start - guarded_lead(heap));
+    addr_t next = start - guarded_lead(heap) + tag_size(tag);
+    if (guarded_is_live(start, guarded_lead(heap))) {
+        for (addr_t at = start - guarded_lead(heap) + tag_length(tag) - TRAILER; at < next; at++)
             if (*(uint8_t *)pointer_to(at) != (uint8_t)CANARY)
                 return at;
     } else if (!is_held(heap, start)) {
         return 0; /* an interrupt handler has recycled it */
     } else if (damage_at_link(heap, guarded_follow(guarded_link(start, tag)))) {
-        return guarded_follow(guarded_link(start, tag)) - heap->lead;
+        return guarded_follow(guarded_link(start, tag)) - guarded_lead(heap);
     }
     const struct pool *pool = &heap->pool;
     bool has_tag = next != pool->bump && (next != pool->spare || !pool->spare_size);

@@ -6,7 +6,7 @@
 
 static bytes_t size_at(const struct guarded *heap, addr_t start)
 {
-    return tag_length(WORD(start - heap->lead)) - heap->lead - TRAILER;
+    return tag_length(WORD(start - guarded_lead(heap))) - guarded_lead(heap) - TRAILER;
 }
 
 /* Poison inside a block, such as that of a task's stack frames, is left as it is. */
@@ -37,7 +37,7 @@ void leaks_reach(struct leak_scan *scan, addr_t pointer)
     if (pointer < heap->first_payload || pointer >= heap->pool.bump)
         return;
     addr_t start = block_at(heap, pointer);
-    if (!start || !guarded_is_live(start, heap->lead))
+    if (!start || !guarded_is_live(start, guarded_lead(heap)))
         return;
     *shadow_of(start - GRANULE) = SHADOW_REACHED;
     repaint(start, size_at(heap, start), SHADOW_OPEN, SHADOW_REACHED);
@@ -74,7 +74,7 @@ void leaks_visit(struct guarded *heap, leak_roots *roots, const void *roots_cont
         addr_t start = at + GRANULE;
         *shadow_of(at) = SHADOW_HEADER;
         repaint(start, size_at(heap, start), SHADOW_REACHED, SHADOW_OPEN);
-        SEAL(start) = seal_for(WORD(start - heap->lead), SITE(start));
+        SEAL(start) = seal_for(WORD(start - guarded_lead(heap)), SITE(start));
         if (reached)
             visit(&(struct block){BLOCK_ALLOCATED, .start = start, size_at(heap, start),
                                   SITE(start), .callers = guarded_callers(heap, start),

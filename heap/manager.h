@@ -93,6 +93,9 @@ struct span *span_create(struct range range, struct manager *owner);
 /* Unmarks a span and leaves `code` in all its shadow. */
 void span_destroy(struct span *span, int code);
 
+/* Whether the poison at `address` is that of a span whose stack frame has gone. */
+bool span_is_left_over(addr_t address);
+
 /* The innermost span that holds `address`, or NULL. */
 struct span *span_of(addr_t address);
 
@@ -101,6 +104,9 @@ struct span *span_of_object(addr_t start);
 
 /* The manager that answers for `address`. Never NULL. */
 struct manager *manager_of(addr_t address);
+
+/* The same, once a span may exist. */
+struct manager *span_owner(addr_t address);
 
 /* realloc, over any manager: `start` is not 0, and `size` is not 0. Returns 0, with the old
  * block intact, if there is no room or if `start` is not live; only the first sets `*full`. */

@@ -282,7 +282,7 @@ COLD static bool map_more(struct pool *pool, addr_t needed, irq_state state)
     addr_t old_end = pool->end;
     addr_t end = MIN(needed + round_down((pool->limit - pool->first) / 256, 8), pool->limit);
     irq_unlock(state);
-    bool mapped = mem_map_bottom(end + 4) || mem_map_bottom((end = needed) + 4);
+    bool mapped = (!COMPACT && mem_map_bottom(end + 4)) || mem_map_bottom((end = needed) + 4);
     if (mapped && !pool->wary)
         shadow_open(old_end - 4, end - old_end + 8);
     (void)irq_lock();
@@ -328,7 +328,8 @@ HOT addr_t take_untouched(struct pool *pool, bytes_t size, irq_state state, bool
         pool->bump += pool->spare_size;
     }
     WORD(pool->bump) = 0;
-    if (wary && !(pool->cached_map | pool->small_map | pool->large_map | pool->spare_size))
+    if (!COMPACT && wary &&
+        !(pool->cached_map | pool->small_map | pool->large_map | pool->spare_size))
         pool->open_end = pool->end;
     return chunk;
 }
@@ -336,8 +337,9 @@ HOT addr_t take_untouched(struct pool *pool, bytes_t size, irq_state state, bool
 /* Merges cached chunks until the spare fits: first one that fits as it is, then the largest. */
 HOT addr_t take_by_merging(struct pool *pool, bytes_t size, irq_state state, bool wary)
 {
-    int merges = pool->has_slack ? MIN(size / BYTES_PER_MERGE_WITH_SLACK, MOST_MERGES_WITH_SLACK)
-                                 : BASE_MERGES + size / BYTES_PER_MERGE;
+    int merges = !COMPACT && pool->has_slack
+                     ? MIN(size / BYTES_PER_MERGE_WITH_SLACK, MOST_MERGES_WITH_SLACK)
+                     : BASE_MERGES + size / BYTES_PER_MERGE;
     for (unsigned map; irq_breathe(state), (map = pool->cached_map);) {
         unsigned class = 31 - (unsigned)__builtin_clz(map);
         if (class * 8 >= size) {
@@ -361,16 +363,16 @@ HOT addr_t take_by_merging(struct pool *pool, bytes_t size, irq_state state, boo
 /* Compiled for speed, each of these two has one copy that is wary and one that is not. */
 __attribute__((noinline)) static addr_t take_last(struct pool *pool, bytes_t size, irq_state state)
 {
-    return pool->wary ? take_by_merging(pool, size, state, true)
-                      : take_by_merging(pool, size, state, false);
+    return COMPACT || pool->wary ? take_by_merging(pool, size, state, true)
+                                 : take_by_merging(pool, size, state, false);
 }
 
 addr_t pool_take_slowly(struct pool *pool, unsigned tag)
 {
     bytes_t size = tag_size(tag);
     irq_state state = irq_lock();
-    addr_t chunk =
-        pool->wary ? take_unused(pool, size, state, true) : take_unused(pool, size, state, false);
+    addr_t chunk = COMPACT || pool->wary ? take_unused(pool, size, state, true)
+                                         : take_unused(pool, size, state, false);
     if (chunk || (chunk = take_last(pool, size, state)))
         WORD(chunk) = tag;
     irq_unlock(state);
@@ -380,8 +382,11 @@ addr_t pool_take_slowly(struct pool *pool, unsigned tag)
 addr_t pool_take(struct pool *pool, unsigned tag)
 {
     addr_t body;
+    unsigned class = tag_class(tag);
     irq_state state = irq_lock();
-    bool found = pool_take_quickly(pool, tag_class(tag), tag, true, &body);
+    bool found = COMPACT
+                     ? class < POOL_EXACT_CLASSES && pool_take_cached(pool, class, tag, true, &body)
+                     : pool_take_quickly(pool, class, tag, true, &body);
     irq_unlock(state);
     return found ? body - TAG_BYTES : pool_take_slowly(pool, tag);
 }

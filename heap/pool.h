@@ -34,7 +34,10 @@ enum {
 };
 
 struct pool {
-    addr_t cached[POOL_EXACT_CLASSES]; /* lists of bodies */
+    AT_FRONT(addr_t cached[POOL_EXACT_CLASSES]) /* lists of bodies */
+    bool wary;                                  /* verify tags and links before following them */
+    bool has_slack; /* so much is held back anyway that merging early would gain little */
+    bool damaged;   /* a wary pool has found a bad one, and given up what it led to */
     addr_t spare;
     bytes_t spare_size;
     /* A clear bit: that list is empty. A bit is cleared only when a search finds it stale. */
@@ -45,9 +48,7 @@ struct pool {
     addr_t base;     /* the first body, and the granules from there on */
     unsigned granules;
     addr_t first, limit;
-    bool wary;      /* verify tags and links before following them */
-    bool has_slack; /* so much is held back anyway that merging early would gain little */
-    bool damaged;   /* a wary pool has found a bad one, and given up what it led to */
+    OR_AT_BACK(addr_t cached[POOL_EXACT_CLASSES])
     addr_t bins[POOL_BINS];
 };
 

@@ -3,7 +3,7 @@
 static unsigned key_of(const struct block *block)
 {
     unsigned key = block->allocated;
-    for (unsigned i = 0; i < block->depth; i++)
+    for (unsigned i = 0; !COMPACT && i < block->depth; i++)
         key = key * 0x9E3779B1U + block->callers[i];
     return key;
 }

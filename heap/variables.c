@@ -54,7 +54,6 @@ static void keep_if_nearer(struct finding *finding, addr_t start, bytes_t size, 
 
 void variable_locate_global(struct finding *finding)
 {
-    finding->object = OBJECT_GLOBAL;
     int candidates = 2; /* the owner of this gap, and the global after it */
     for (addr_t at = round_down(finding->culprit, GRANULE); at < layout_globals().end && candidates;
          at += GRANULE) {
@@ -118,7 +117,6 @@ static addr_t frame_below(addr_t address)
 
 void variable_locate_local(struct finding *finding)
 {
-    finding->object = OBJECT_LOCAL;
     addr_t frame = frame_below(finding->culprit);
     if (frame)
         (*shadow_of(frame) == SHADOW_FRAME_START ? locate_in_frame : locate_alloca)(finding, frame);

@@ -29,6 +29,6 @@ void variable_forget_frames(addr_t sp);
 /* Whether `address` is on the main stack. */
 bool variable_is_local(addr_t address);
 
-/* These fill in the finding's object, with the name and extent where they can be found. */
+/* These fill in the variable's name and extent, where they can be found. */
 void variable_locate_global(struct finding *finding);
 void variable_locate_local(struct finding *finding);

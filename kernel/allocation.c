@@ -43,7 +43,7 @@ void allocation_start(void)
 /* Like a realloc: from `before`, if any, to `after`, if any. */
 static void record(struct manager *manager, addr_t before, addr_t after, bytes_t size)
 {
-    if (SETTING(record) && manager == default_manager) {
+    if (!COMPACT && SETTING(record) && manager == default_manager) {
         irq_state state = irq_lock();
         console_print(CHANNEL_RECORD, "%x %x %x\n", before, after, size);
         irq_unlock(state);
@@ -54,7 +54,7 @@ static void prepare(void)
 {
     if (unlikely(!default_manager))
         runtime_ensure_started();
-    if (unlikely(allocation.detours & DETOUR_SETTINGS))
+    if (!COMPACT && unlikely(allocation.detours & DETOUR_SETTINGS))
         verdict_undo_write();
 }
 
@@ -80,7 +80,7 @@ COLD static void *allocate_for_ever(bytes_t size)
 void *allocate_from(struct manager *manager, bytes_t size, bytes_t align, site_t site)
 {
     prepare();
-    if (unlikely(allocation.detours & DETOUR_LIBC_SETUP))
+    if (!COMPACT && unlikely(allocation.detours & DETOUR_LIBC_SETUP))
         return allocate_for_ever(size);
     if (!manager)
         manager = default_manager;

@@ -90,12 +90,13 @@ static void collect(struct backtrace *backtrace, struct registers *registers, si
 static void trace_call(struct backtrace *backtrace, site_t site, unsigned most)
 {
     backtrace->count = 0;
-    if (site % 2) {
+    if (!COMPACT && site % 2) {
         struct registers registers;
         core_capture(&registers);
         collect(backtrace, &registers, is_programs(site) ? site : 0, most);
     }
-    if (!backtrace->count && site && (site % 2 == 0 || !range_holds(layout_runtime(), site)))
+    if (!backtrace->count && site &&
+        (COMPACT || site % 2 == 0 || !range_holds(layout_runtime(), site)))
         backtrace->frames[backtrace->count++] = site;
 }
 
@@ -122,7 +123,10 @@ void backtrace_of_trap(struct backtrace *backtrace, const struct registers *regi
         r[REG_LR] = 0;
     }
     backtrace->count = 0;
-    collect(backtrace, &frame, 0, MOST_FRAMES);
+    if (COMPACT) /* the stopped instruction, or else its caller */
+        backtrace->frames[backtrace->count++] = r[is_programs(r[REG_PC]) ? REG_PC : REG_LR];
+    else
+        collect(backtrace, &frame, 0, MOST_FRAMES);
 }
 
 /* Whether the function called from the site at `slot` has a frame that ends at the stack pointer.
@@ -142,6 +146,8 @@ void backtrace_of_overflow(struct backtrace *backtrace, const struct registers *
     struct range stack = layout_stack();
     struct registers caller;
     backtrace->count = 0;
+    if (COMPACT)
+        return;
     for (addr_t slot = stack.start; slot < stack.end; slot += 4) {
         if (WORD(slot) % 2 && frame_matches(slot, registers, &caller)) {
             addr_t callee = backtrace_callee(WORD(slot));

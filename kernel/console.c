@@ -56,6 +56,14 @@ void channel_printer_write(struct printer *self, const char *text, size_t length
     console_write(((struct channel_printer *)self)->channel, text, length);
 }
 
+void format(struct printer *printer, const char *text, ...)
+{
+    va_list arguments;
+    va_start(arguments, text);
+    format_list(printer, text, arguments);
+    va_end(arguments);
+}
+
 void console_print(enum channel channel, const char *text, ...)
 {
     va_list arguments;

@@ -4,7 +4,8 @@
 #include "kernel/verdict.h"
 
 static const char *const causes[] = {
-    [TRAP_FAULT] = "a bad instruction, or a jump to what is not code",
+    [TRAP_FAULT] = COMPACT ? "a bad access or instruction"
+                           : "a bad instruction, or a jump to what is not code",
     [TRAP_BAD_ADDRESS] = "an access that no memory allows",
     [TRAP_BAD_JUMP] = "a jump to what is not code",
     [TRAP_BAD_INSTRUCTION] = "an undefined instruction or a trap",
@@ -33,7 +34,7 @@ _Noreturn void core_trapped(const struct trap *trap)
     } else if (trap->has_address && trap->address < NULL_PAGE) {
         finding.kind = FINDING_NULL;
         finding.detail = "an access to the null page";
-    } else if (trap->size && trap->address >= layout_globals().start) {
+    } else if (!COMPACT && trap->size && trap->address >= layout_globals().start) {
         /* An unaligned access that leaves its block is first of all an overflow. */
         struct finding access = {.action = trap->is_write ? ACTION_WRITE : ACTION_READ,
                                  pc + 3,

@@ -6,6 +6,7 @@
 #include "heap/shadow.h"
 #include "kernel/include/cordon.h"
 #include "kernel/runtime.h"
+#include "kernel/settings.h"
 #include "kernel/verdict.h"
 
 enum {
@@ -40,13 +41,15 @@ static const char *find_problem(void)
 {
     struct range usable = {layout_reserved().end, layout_ram().end}, heap = region();
     if (!range_holds(usable, core_stack_pointer()))
-        return "the stack lies outside the RAM that Cordon was given";
+        return "the stack lies outside Cordon's RAM";
     if (heap.start < usable.start || heap.end > usable.end)
-        return "the region lies outside the RAM that Cordon was given";
+        return "the region lies outside Cordon's RAM";
     if (heap.start % GRANULE || heap.end % GRANULE)
-        return "the region is misaligned: its ends must be multiples of 8";
+        return "the region is misaligned: use multiples of 8";
     if (heap.end < heap.start + SMALLEST_REGION)
         return "the region is too small: it needs 256 bytes";
+    if (COMPACT && (SETTING(frames) > 1 || SETTING(keep_going)))
+        return "this setting needs -lcordon-full";
     if (range_holds(heap, core_main_stack_pointer() - 1))
         return "the region overlaps the stack";
     return NULL;
@@ -85,12 +88,10 @@ PUBLIC void cordon_start(void)
 /* Start-up code runs in thread mode, on the main stack, and not under main(). */
 static bool is_past_startup(void)
 {
-    struct backtrace backtrace;
-    backtrace_of_call(&backtrace, CALLER);
-    for (unsigned i = 0; i < backtrace.count; i++)
-        if (backtrace_callee(backtrace.frames[i]) + 1 == (addr_t)(uintptr_t)main)
+    for (addr_t slot = core_stack_pointer(); range_holds(layout_ram(), slot); slot += 4)
+        if (backtrace_callee(WORD(slot)) + 1 == (addr_t)(uintptr_t)main)
             return true;
-    return irq_active() || backtrace.count == MOST_FRAMES;
+    return irq_active();
 }
 
 /* After a warm reset, RAM still says "started" while the start-up code is clearing it. The boot

@@ -233,11 +233,3 @@ void format_list(struct printer *printer, const char *text, va_list arguments)
     }
     va_end(rest);
 }
-
-void format(struct printer *printer, const char *text, ...)
-{
-    va_list arguments;
-    va_start(arguments, text);
-    format_list(printer, text, arguments);
-    va_end(arguments);
-}

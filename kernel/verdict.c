@@ -19,7 +19,7 @@ static struct {
 
 bool verdict_will_undo(addr_t end)
 {
-    return undo.size && undo.start + undo.size == end;
+    return !COMPACT && undo.size && undo.start + undo.size == end;
 }
 
 void verdict_undo_write(void)
@@ -74,11 +74,11 @@ void finding_raise(struct finding *finding)
         return;
     bool typed = finding->site % 2 == 0; /* at the monitor, where a finding ends nothing */
     bool fatal = finding->kind == FINDING_NULL || finding->kind == FINDING_STACK_OVERFLOW;
-    if (fatal && core_stack_pointer() - layout_stack().start < 2 * NULL_PAGE &&
+    if (!COMPACT && fatal && core_stack_pointer() - layout_stack().start < 2 * NULL_PAGE &&
         finding->kind == FINDING_STACK_OVERFLOW)
         __builtin_trap(); /* there is no stack left for a report; a trap gets a new one */
-    bool goes_on = typed || (SETTING(keep_going) && !fatal);
-    if (goes_on && !typed) {
+    bool goes_on = typed || (!COMPACT && SETTING(keep_going) && !fatal);
+    if (!COMPACT && goes_on && !typed) {
         if (finding->action == ACTION_WRITE)
             prepare_undo(finding);
         if (is_repeat(finding))

@@ -16,14 +16,15 @@ HEAPS := fast implicit explicit segregated arena
 BOARD_ONLY := hal/uart.c $(addprefix hal/cortex_m/,startup.c mpu.c countdown.c) \
     $(filter-out %/clock.c,$(wildcard kernel/board/*.c)) kernel/report/json.c
 APART := $(BOARD_ONLY) $(HEAPS:%=kernel/heaps/%.c) kernel/firmware.c kernel/access_hooks.c \
-    kernel/board/clock.c monitor/boot.c $(wildcard hal/boards/*.c kernel/replay/*.c)
+    kernel/board/clock.c kernel/format_compact.c monitor/boot.c $(wildcard hal/boards/*.c kernel/replay/*.c)
 COMMON := $(filter-out $(APART),$(sort $(wildcard $(foreach layer,hal heap kernel monitor,\
     $(layer)/*.c $(layer)/*/*.c))))
 
-# ---- Three builds serve every core. These are the compiler's multilib folders for each.
+# ---- A few builds serve every core. These are the compiler's multilib folders for each.
 
-FAMILIES := v6-m v7-m v7e-m-hard
+FAMILIES := v6-m v6-m-compact v7-m v7e-m-hard
 FLAGS_v6-m := -mcpu=cortex-m0 -Os
+FLAGS_v6-m-compact := $(FLAGS_v6-m) -DCOMPACT=1 -fno-unwind-tables
 FLAGS_v7-m := -mcpu=cortex-m3 -O2
 FLAGS_v7e-m-hard := -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16 -O2
 MULTILIBS := $(shell $(TOOLS)gcc -print-multi-lib | cut -d';' -f1 | grep -E '^thumb/v[0-9e.]+-m')
@@ -59,18 +60,28 @@ endef
 heap_archives = $(foreach heap,$(HEAPS),$(eval \
     $(call archive,$1,$2,-$(heap),$(call objects,$3,kernel/heaps/$(heap).c))))
 
+# The linker takes the first definition that follows the call, so the compact formatter comes last.
+IN_FIRMWARE := kernel/format.c $(filter-out kernel/format.c,$(COMMON)) kernel/firmware.c \
+    kernel/access_hooks.c
+EXTRA_v6-m-compact := kernel/format_compact.c
+
 define family
 $(call compile,$1,$(FLAGS_$1))
-$(call renames,$1,$(call objects,$1,$(COMMON) kernel/firmware.c))
-$(call archive,$1,$(LIB)/cores/$1,,$(call objects,$1,$(COMMON) kernel/firmware.c kernel/access_hooks.c))
+$(call renames,$1,$(call objects,$1,$(IN_FIRMWARE)))
+$(call archive,$1,$(LIB)/cores/$1,,$(call objects,$1,$(IN_FIRMWARE) $(EXTRA_$1)))
 endef
 
 $(foreach name,$(FAMILIES),$(eval $(call family,$(name)))\
     $(call heap_archives,$(name),$(LIB)/cores/$(name),$(name)))
 
+# Firmware for an M0 gets the compact library, unless it asks for -lcordon-full.
+$(FAMILIES:%=$(LIB)/cores/%/libcordon-full.a): $(LIB)/cores/%/libcordon-full.a:
+	@mkdir -p $(@D)
+	ln -sf ../$(subst -compact,,$*)/libcordon.a $@
+
 $(MULTILIBS:%=$(LIB)/%): $(LIB)/%:
 	@mkdir -p $(@D)
-	ln -sfn ../../cores/$(call family_of,$*) $@
+	ln -sfn ../../cores/$(subst v6-m,v6-m-compact,$(call family_of,$*)) $@
 
 # ---- Boards. Each one's C file opens with its facts, as ` * name: value`.
 
@@ -142,7 +153,8 @@ $(BUILD)/bin/cordon: monitor/host/launcher.py
 .PHONY: all command $(BOARDS)
 command: $(COPIES) $(BUILD)/bin/cordon $(LIB)/cordon.specs
 $(foreach name,$(BOARDS),$(eval $(name): command $(ARCHIVES_$(name)) $(LIB)/boards/$(name)/facts))
-all: $(BOARDS) $(foreach name,$(FAMILIES),$(ARCHIVES_$(name))) | $(MULTILIBS:%=$(LIB)/%)
+all: $(BOARDS) $(foreach name,$(FAMILIES),$(ARCHIVES_$(name))) | \
+    $(MULTILIBS:%=$(LIB)/%) $(FAMILIES:%=$(LIB)/cores/%/libcordon-full.a)
 
 .DELETE_ON_ERROR:
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -77,15 +77,17 @@ void monitor_run_program(struct call *call)
     for (char *rest = line, *word; (word = strsep(&rest, " ")) && argc <= MOST_ARGUMENTS + 1;)
         if (*word)
             argv[argc++] = word;
+    const char *problem = NULL;
     if (!cordon_run_program)
-        (void)words_fail(&call->words, "there is no program; start with `cordon monitor FILE.c`",
-                         "");
+        problem = "there is no program; start with `cordon monitor FILE.c`";
     else if (argc > MOST_ARGUMENTS + 1)
-        (void)words_fail(&call->words, "`run` takes at most 16 arguments", "");
+        problem = "`run` takes at most 16 arguments";
     else if (irq_active())
-        (void)words_fail(&call->words, "the program stopped inside an interrupt; restart", "");
-    if (call->words.problem)
+        problem = "the program stopped inside an interrupt; restart the monitor";
+    if (problem) {
+        (void)words_fail(&call->words, problem, "");
         return;
+    }
     reset_keeping_settings();
     verdict.command = SITE_NONE;
     verdict.recent_count = 0;

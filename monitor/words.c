@@ -39,7 +39,8 @@ static void take(struct words *words, size_t length, char word[WORD_SIZE])
         return;
     }
     for (size_t i = 0; i < length; i++)
-        word[i] = (char)tolower((uint8_t)*words->at++);
+        word[i] = (char)tolower((uint8_t)words->at[i]);
+    words->at += length;
     word[length] = 0;
 }
 
@@ -166,7 +167,7 @@ static int64_t operand(struct words *words, unsigned depth)
         int64_t value = sum(words, depth + 1);
         return next_operator(words, ")", depth) ? value : words_fail(words, "a `)` is missing", "");
     }
-    char word[WORD_SIZE];
+    char word[WORD_SIZE] = {0};
     size_t length = 0;
     while (is_in_name(words->at[length]))
         length++;

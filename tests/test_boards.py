@@ -59,7 +59,9 @@ def test_a_bin_file_suits_drag_and_drop(board, flash, ram_end, tmp_path):
 
 @every_board
 def test_the_monitor_is_complete_on_a_plain_terminal(board, tmp_path):
-    typed = b"".join(b"x = %d\n" % n for n in range(1, 300)) + b"a = malloc 8\nfree a\nfree a\nexit\n"
+    typed = (
+        b"".join(b"x = %d\n" % n for n in range(1, 300)) + b"a = malloc 8\nfree a\nfree a\nexit\n"
+    )
     log = boot(board, build(tmp_path, board), typed=typed, after=b"cordon> ")
     assert re.findall(r"\nx = 0x(\w+)", log) == [f"{n:08x}" for n in range(1, 300)]
     assert "double-free" in log and "\ncordon: exit status 99\n" in log

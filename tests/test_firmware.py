@@ -137,11 +137,20 @@ def test_there_is_a_library_for_each_core(tmp_path):
         assert done.returncode == 0, core + done.err
 
 
-def test_the_library_stays_small(tmp_path):
-    limit = re.search(
-        r"Flash that the library adds.*?\| ([\d,]+) \|", (ROOT / "docs/performance.md").read_text()
+def test_the_library_adds_at_most_12_kib_on_the_m0(tmp_path):
+    assert 0 < library_flash_bytes(tmp_path, "-DFAULT_HANDLER=0") <= 12 << 10
+
+
+def test_the_full_library_adds_detail_on_the_m0(firmware):
+    body, before = "char name[5]; poke(name);", "void poke(char *p) { p[5] = 0; }"
+    compact, full = (
+        firmware(body, before, flag, board="microbit") for flag in ("-g", "-lcordon-full")
     )
-    assert library_flash_bytes(tmp_path) <= int(limit[1].replace(",", "")) * 1.02
+    assert re.search(r"on the stack\n  access +0x\w{8}\n  hint", compact)
+    assert re.search(r"5-byte local, `name`\n  access +0x\w{8}\n +0x", full)
+    assert "needs -lcordon-full" in firmware(
+        "", "", "-Wl,--defsym=cordon_frames=2", board="microbit"
+    )
 
 
 def sources_from_package(folder):

@@ -91,7 +91,8 @@ def test_instructions_are_counted_exactly(write, replay):
         int mm_init(void) { return 0; }
         void *mm_malloc(size_t n) { return 0; }
         void *mm_realloc(void *p, size_t n) { return 0; }
-        __attribute__((naked)) void mm_free(void *p) { __asm__(".rept 36\\nnop\\n.endr\\nbx lr"); }"""
+        __attribute__((naked)) void mm_free(void *p)
+        { __asm__(".rept 36\\nnop\\n.endr\\nbx lr"); }"""
     for board in ("mps3-an547", "mps2-an385", "microbit"):
         done = replay(
             "--mm", write("mm.c", source), write("t.rep", "f -1\n" * 500), "--board", board

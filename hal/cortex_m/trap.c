@@ -58,7 +58,8 @@ static void read_fault_status(void)
 static void read_faulting_instruction(void)
 {
     const addr_t *r = trap.registers.r;
-    if (CORE_IS_MAINLINE || trap.cause != TRAP_FAULT || !range_holds(layout_code(), r[REG_PC]))
+    if (CORE_IS_MAINLINE || COMPACT || trap.cause != TRAP_FAULT ||
+        !range_holds(layout_code(), r[REG_PC]))
         return;
     unsigned code = *(const uint16_t *)pointer_to(r[REG_PC]), group = code >> 12;
     trap.is_write = !(code >> 11 & 1);

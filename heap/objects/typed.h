@@ -62,7 +62,7 @@ HOT bool typed_check_store(addr_t slot, addr_t value, site_t site)
 #define EACH_SLOT_OF(slot, type, object)                                                           \
     for (const struct field *field = (type)->fields, *last = field + (type)->field_count;          \
          field != last; field++)                                                                   \
-        for (addr_t *slot = &WORD((object) + field->offset), *end = (slot) + field->size / 4;      \
+        for (addr_t * (slot) = &WORD((object) + field->offset), *end = (slot) + field->size / 4;   \
              (slot) != end; (slot)++)
 
 #define EACH_SLOT(slot, object) EACH_SLOT_OF (slot, type_of(object), object)

@@ -35,7 +35,7 @@ static void set_up_libc(void)
         stdout->_flags |= __SNBF;
     }
     if (srand)
-        srand(1);
+        srand(1); /* NOLINT(cert-msc32-c,cert-msc51-cpp): the seed that C says it starts with */
     if (__real_strtok)
         (void)__real_strtok((char[]){""}, "");
     allocation_detour(DETOUR_LIBC_SETUP, false);

@@ -13,7 +13,7 @@ static struct guarded heap;
 struct manager *default_heap_start(struct range space)
 {
     guarded_init(&heap, space, false);
-    if (SETTING(frames) > 1)
+    if (!COMPACT && SETTING(frames) > 1)
         guarded_keep_callers(&heap, SETTING(frames) - 1, backtrace_callers);
     return &heap.manager;
 }
@@ -61,8 +61,8 @@ void *default_heap_malloc(size_t size, site_t site)
 void *default_heap_realloc(void *pointer, size_t size, site_t site)
 {
     addr_t start = address_of(pointer);
-    if (unlikely(!heap.quick_granules || !size || !guarded_has_header(&heap, start) ||
-                 !guarded_is_live(start, PLAIN_LEAD)))
+    if (COMPACT || unlikely(!heap.quick_granules || !size || !guarded_has_header(&heap, start) ||
+                            !guarded_is_live(start, PLAIN_LEAD)))
         return reallocate(pointer, size, site);
     void *moved = default_heap_malloc(size, site);
     if (likely(moved)) {

@@ -108,8 +108,7 @@ PUBLIC struct mallinfo mallinfo(void)
 PUBLIC void malloc_stats(void)
 {
     struct mallinfo info = mallinfo();
-    console_print(CHANNEL_ERR, "carved bytes = %zu\nin use bytes = %zu\n", info.arena,
-                  info.uordblks);
+    console_print(CHANNEL_ERR, "carved bytes = %u\nin use bytes = %u\n", info.arena, info.uordblks);
 }
 
 /* There is nothing to tune or to trim. */
@@ -126,49 +125,49 @@ PUBLIC int malloc_trim(size_t padding)
 }
 
 /* libc calls these for its own lasting buffers, which no scope may capture. */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define STATE __attribute__((unused)) struct _reent *state
 
-PUBLIC void *_malloc_r(struct _reent *state, size_t size)
+PUBLIC void *_malloc_r(STATE, size_t size)
 {
     return allocate_from(NULL, size, MIN_ALIGN, CALLER);
 }
 
-PUBLIC void *_calloc_r(struct _reent *state, size_t count, size_t size)
+PUBLIC void *_calloc_r(STATE, size_t count, size_t size)
 {
     return zeroed(allocate_from(NULL, array_size(count, size), MIN_ALIGN, CALLER), count * size);
 }
 
-PUBLIC void *_memalign_r(struct _reent *state, size_t align, size_t size)
+PUBLIC void *_memalign_r(STATE, size_t align, size_t size)
 {
     return aligned(align, size, CALLER);
 }
 
-PUBLIC void *_realloc_r(struct _reent *state, void *pointer, size_t size)
+PUBLIC void *_realloc_r(STATE, void *pointer, size_t size)
 {
     return reallocate(pointer, size, CALLER);
 }
 
-PUBLIC void _free_r(struct _reent *state, void *pointer)
+PUBLIC void _free_r(STATE, void *pointer)
 {
     release(pointer, CALLER);
 }
 
-PUBLIC size_t _malloc_usable_size_r(struct _reent *state, void *pointer)
+PUBLIC size_t _malloc_usable_size_r(STATE, void *pointer)
 {
     return malloc_usable_size(pointer);
 }
 
-PUBLIC struct mallinfo _mallinfo_r(struct _reent *state)
+PUBLIC struct mallinfo _mallinfo_r(STATE)
 {
     return mallinfo();
 }
 
-PUBLIC void _malloc_stats_r(struct _reent *state)
+PUBLIC void _malloc_stats_r(STATE)
 {
     malloc_stats();
 }
 
-PUBLIC int _mallopt_r(struct _reent *state, int parameter, int value)
+PUBLIC int _mallopt_r(STATE, int parameter, int value)
 {
-    return 0;
+    return mallopt(parameter, value);
 }

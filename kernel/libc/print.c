@@ -25,7 +25,8 @@ static void skip_argument(const char *text, unsigned position, va_list *argument
         text++;
         format_parse(&text, &conversion);
     }
-    if (text && is_real(conversion.letter))
+    if (text &&
+        is_real(conversion.letter)) /* NOLINTNEXTLINE(bugprone-branch-clone): types differ */
         (void)va_arg(*arguments, double);
     else if (text && conversion.size == sizeof(uint64_t))
         (void)va_arg(*arguments, uint64_t);

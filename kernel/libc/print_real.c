@@ -140,7 +140,7 @@ static void print_hexadecimal(struct printer *printer, struct conversion *conver
     }
     precision = MIN(precision, INT_MAX / 2);
     char prefix[4] = {*sign};
-    memcpy(prefix + strlen(sign), upper ? "0X" : "0x", 2);
+    memcpy(prefix + strlen(sign), upper ? "0X" : "0x", sizeof "0x");
     bool has_point = precision || conversion->flags & FLAG_ALTERNATE;
     int after = format_open_field(printer, conversion, prefix,
                                   1 + has_point + precision + exponent_length(exponent, 1));

@@ -21,7 +21,7 @@ static void check_parsed(const char *text, char *stop, char **end, site_t site)
     {                                                                                              \
         char *stop = NULL;                                                                         \
         (void)libc_reads(text, 1, CALLER);                                                         \
-        type value = (type)real_call;                                                              \
+        type value = (type)(real_call);                                                            \
         check_parsed(text, stop, end, CALLER);                                                     \
         return value;                                                                              \
     }
@@ -48,7 +48,8 @@ WRAPPER(void, qsort, void *items, size_t count, size_t size,
 {
     if (libc_writes(items, count * size, CALLER))
         qsort(items, count, size, compare);
-    __asm__ volatile(""); /* no tail call: a backtrace from `compare` finds its way out by this frame */
+    __asm__ volatile(
+        ""); /* no tail call: a backtrace from `compare` finds its way out by this frame */
 }
 
 /* clang-format off */

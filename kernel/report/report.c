@@ -11,7 +11,7 @@ void report_begin(void)
 
 void report_end(bool has_sites)
 {
-    if (has_sites && !console.framed && linker_value(cordon_image_id_end)) {
+    if (!COMPACT && has_sites && !console.framed && linker_value(cordon_image_id_end)) {
         report("  image      ");
         console_print_image_id(CHANNEL_REPORT);
         report("\n");
@@ -47,7 +47,7 @@ static const char *article(unsigned number)
         number /= 1000;
     bool is_vowel =
         number == 8 || number == 11 || number == 18 || number - 80 < 10 || number - 800 < 100;
-    return is_vowel ? "an" : "a";
+    return !COMPACT && is_vowel ? "an" : "a";
 }
 
 static void describe_offset(struct printer *printer, const struct finding *finding)
@@ -83,10 +83,10 @@ void report_where(struct printer *printer, const struct finding *finding)
         describe_offset(printer, finding);
     if (object == OBJECT_BLOCK)
         format(printer, "block that is %s", states[finding->block.state]);
-    else if (finding->block.start && finding->name)
+    else if (!COMPACT && finding->block.start && finding->name)
         format(printer, "%s, `%.*s`", object == OBJECT_LOCAL ? "local" : "global",
                (int)finding->name_length, finding->name);
-    else if (finding->block.start)
+    else if (!COMPACT && finding->block.start)
         format(printer, "array of variable length");
     else if (object != OBJECT_NONE)
         format(printer, "%s", places[object]);
@@ -100,7 +100,7 @@ static void visit_role(const char *role, site_t site, const site_t *callers, uns
     if (site % 2 ? !range_holds(layout_code(), site) : site - 1 >= 1U << 24)
         return; /* none, or overwritten */
     visit(role, 0, site);
-    for (unsigned i = 0; i < depth && callers[i]; i++)
+    for (unsigned i = 0; !COMPACT && i < depth && callers[i]; i++)
         visit(role, i + 1, callers[i]);
 }
 
@@ -146,6 +146,6 @@ void report_as_text(const struct finding *finding, const struct backtrace *backt
     report_where(printer, finding);
     report("\n");
     report_each_site(finding, backtrace, report_site);
-    report("  hint: %s; `explain E%u` says more\n", code->hint, code->number);
+    report("  hint: %s`explain E%u` says more\n", code->hint, code->number);
     report_end(finding->site % 2 || finding->block.allocated % 2);
 }

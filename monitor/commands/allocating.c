@@ -105,14 +105,13 @@ void command_release(struct call *call)
 
 void command_reset(struct call *call)
 {
-    bool of_all = words_at_end(&call->words);
-    void *region = pointer_to(words_optional(&call->words, "the arena", 0));
-    if (of_all && (!monitor_reset_system || call->bench != &monitor.bench))
-        (void)words_fail(&call->words, "this heap is not the monitor's to reset", "");
-    if (!words_done(&call->words))
-        return;
-    if (of_all)
+    if (!words_at_end(&call->words)) {
+        void *region = pointer_to(words_value(&call->words, "the arena"));
+        if (words_done(&call->words))
+            region_end_arena(region, false, call->site);
+    } else if (monitor_reset_system && call->bench == &monitor.bench) {
         monitor_reset_system();
-    else
-        region_end_arena(region, false, call->site);
+    } else {
+        (void)words_fail(&call->words, "this heap is not the monitor's to reset", "");
+    }
 }

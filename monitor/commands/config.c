@@ -16,8 +16,10 @@ static void show_textbook(const struct textbook *heap)
 
 static void config_quarantine(struct words *words, struct manager *heap)
 {
-    if (!manager_has_quarantine(heap))
+    if (!manager_has_quarantine(heap)) {
         (void)words_fail(words, "the `%s` manager has no quarantine", heap->ops->name);
+        return;
+    }
     bool changes = !words_at_end(words);
     bytes_t budget = words_optional(words, "the budget", 0);
     if (!words_done(words))

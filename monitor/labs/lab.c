@@ -29,18 +29,25 @@ static bytes_t size_of_room(const struct lab *lab)
 
 static void clear_room(const struct lab *lab)
 {
-    if (room->lab && lab->workshop->stop)
-        lab->workshop->stop(room->state);
     memset(room, 0, size_of_room(lab));
     shadow_poison(address_of(room), size_of_room(lab), SHADOW_RED_ZONE);
 }
 
-static void start_over(const struct lab *lab)
+static void start_in_room(const struct lab *lab)
 {
-    clear_room(lab);
     room->lab = lab;
     room->bench.names.fixed = true;
     lab->workshop->start(room->state, &room->bench);
+}
+
+/* Returns the lab that was in it. */
+static const struct lab *stop_in_room(void)
+{
+    const struct lab *lab = room->lab;
+    if (lab->workshop->stop)
+        lab->workshop->stop(room->state);
+    clear_room(lab);
+    return lab;
 }
 
 static void forget_room(void)
@@ -51,9 +58,7 @@ static void forget_room(void)
 static void leave_room(void)
 {
     if (room) {
-        const struct lab *lab = room->lab;
-        clear_room(lab);
-        mem_unmap(address_of(room), size_of_room(lab));
+        mem_unmap(address_of(room), size_of_room(stop_in_room()));
         forget_room();
     }
 }
@@ -67,8 +72,8 @@ static bool enter_room(const struct lab *lab)
     if (!(room = pointer_to(mem_map(size_of_room(lab)))))
         return false;
     runtime_on_reset(&hook);
-    room->lab = NULL;
-    start_over(lab);
+    clear_room(lab);
+    start_in_room(lab);
     return true;
 }
 
@@ -130,7 +135,7 @@ static void obey(char *line)
     console.reports_are_output = true;
     if (monitor_begin_call(&call, line, &room->bench)) {
         if (lab_hears(&call, "restart"))
-            start_over(room->lab);
+            start_in_room(stop_in_room());
         else if (lab_hears(&call, "show"))
             workshop->show(room->state);
         else if (lab_hears(&call, "help"))

@@ -36,9 +36,9 @@ static struct place read_section(struct words *words)
 {
     char word[WORD_SIZE];
     (void)words_next(words, word);
-    for (uint8_t kind = 0; kind < SECTION_KINDS; kind++)
+    for (int kind = 0; kind < SECTION_KINDS; kind++)
         if ((*word == 'a' || *word == 'b') && word[1] == '.' && strcmp(word + 2, kinds[kind]) == 0)
-            return (struct place){(uint8_t)(*word - 'a'), kind, 0};
+            return (struct place){(uint8_t)(*word - 'a'), (uint8_t)kind, 0};
     (void)words_fail(words, "`%s` is not a section, such as B.text", word);
     return (struct place){0};
 }
@@ -115,8 +115,8 @@ static void change(struct link_input *input, struct call *call)
 static void step(const struct state *state)
 {
     const struct link_image *image = &state->image;
-    for (uint8_t object = 0; object < OBJECTS; object++) {
-        struct place call = {object, TEXT, 0};
+    for (int object = 0; object < OBJECTS; object++) {
+        struct place call = {(uint8_t)object, TEXT, 0};
         addr_t slot, target = link_step(&state->input, image, call, &slot);
         say("the call at %#x goes ", link_address(image, call));
         if (slot)

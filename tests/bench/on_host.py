@@ -12,15 +12,20 @@ from support import CORDON, boot, library_flash_bytes, succeed
 
 HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
 CAT = """#include <stdio.h>
-int main(void) { char b[512]; for (size_t n; (n = fread(b, 1, 512, stdin));) fwrite(b, 1, n, stdout); }
+int main(void)
+{ char b[512]; for (size_t n; (n = fread(b, 1, 512, stdin));) fwrite(b, 1, n, stdout); }
 """
 
 
 def sizes():
     with tempfile.TemporaryDirectory() as folder:
-        added = library_flash_bytes(Path(folder))
+        added, with_faults, full = (
+            library_flash_bytes(Path(folder), flag)
+            for flag in ("-DFAULT_HANDLER=0", "-DWITH_HANDLER", "-lcordon-full")
+        )
     heap = re.search(r"limit +(\d+)", succeed(CORDON, "monitor", "--board", M0, given="stats").out)
     rows = [["flash that the library adds on the M0", added, "at most 12288"]]
+    rows += [["  with its fault handler", with_faults, ""], ["  and with -lcordon-full", full, ""]]
     table(
         "Sizes, in bytes",
         rows + [["heap region under microbit's monitor", heap[1], "at least 9216"]],

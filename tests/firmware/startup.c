@@ -9,6 +9,11 @@ extern void (*const constructors_start[])(void), (*const constructors_end[])(voi
 int main(void);
 void PendSV_Handler(void), SysTick_Handler(void);
 
+/* Optional: with it, a fault is reported like any other finding. */
+#ifndef FAULT_HANDLER
+#define FAULT_HANDLER cordon_fault_handler
+#endif
+
 /* This is checked code too. It runs before Cordon has started, so nothing that it does counts. */
 void Reset_Handler(void)
 {
@@ -23,7 +28,7 @@ void Reset_Handler(void)
 }
 
 __attribute__((section(".vectors"), used)) static void *const vectors[16] = {
-    stack_top, Reset_Handler, [3] = cordon_fault_handler, [14] = PendSV_Handler, SysTick_Handler};
+    stack_top, Reset_Handler, [3] = FAULT_HANDLER, [14] = PendSV_Handler, SysTick_Handler};
 
 #ifdef __ARM_ARCH_6M__
 void uart_start(void)

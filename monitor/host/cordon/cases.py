@@ -10,7 +10,8 @@ from dataclasses import dataclass, field, replace
 from . import Failure, options
 
 DECLARATION = re.compile(
-    r"^\s*(?://+|/?\*+)\s*(expect[\w-]*|options|args|input|fixed-by|boards)\s*:\s?(.*?)\s*(?:\*/\s*)?$",
+    r"^\s*(?://+|/?\*+)\s*(expect[\w-]*|options|args|input|fixed-by|boards)"
+    r"\s*:\s?(.*?)\s*(?:\*/\s*)?$",
     re.IGNORECASE,
 )
 MARKER = re.compile(r"(?://|/\*).*?@(access|freed|allocated|noticed|next)\b")

@@ -9,7 +9,7 @@ class Recording:
         self._ids = self._bytes = self._peak = 0
 
     def add(self, row: bytes) -> None:
-        """A row is a realloc's three numbers. A free that was a bug has no block, and is left out."""
+        """A row is a realloc's three numbers. A free that was a bug is left out."""
         before, after, size = (int(word, 16) for word in row.split())
         if before in self._live:
             number, old_size = self._live.pop(before)

@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from . import FAILED, VERSION, Failure, boards, build, options, port, tools
-from .line import Line
 from .qemu import Qemu
 from .recording import Recording
 from .session import Session
@@ -59,12 +58,12 @@ def open_session(
                 board, elf, chosen.files, chosen.flags, chosen, symbols, monitor=monitor
             )
             streams.write(2, said)
-        line: Line
+        line: port.Port | Qemu
         if chosen.port:
-            line = target = port.Port(chosen.port)
+            line = port.Port(chosen.port)
         else:
-            line = target = Qemu(board, elf, gdb_options(elf, streams) if chosen.gdb else [])
-        with target:
+            line = Qemu(board, elf, gdb_options(elf, streams) if chosen.gdb else [])
+        with line:
             session = Session(line, Symbols(elf), streams)
             session.max_steps = 0 if monitor else steps
             session.is_patient = chosen.gdb
