@@ -18,6 +18,7 @@ LINKER_RANGE(stack)    /* the main stack */
 LINKER_RANGE(code)     /* every function and constant */
 LINKER_RANGE(runtime)  /* the functions of Cordon and of the C library */
 LINKER_RANGE(unwind)   /* the index of unwinding tables */
+LINKER_RANGE(mailbox)  /* where an emulator may put input; empty in firmware */
 LINKER_RANGE(image_id) /* the linker's hash of the image; empty in firmware */
 
 static inline unsigned layout_ram_words(void)

@@ -1,8 +1,11 @@
 /* Input. The `cordon` command sends a packet only when it is asked for one, so none is lost. */
 #include "kernel/console.h"
 
-/* Each starts a header of three bytes. No terminal sends them, as UTF-8 has neither. */
+#include "hal/layout.h"
+
+/* Each starts a header of three bytes. No terminal sends them, as UTF-8 has none. */
 enum {
+    MAILED = 0xFC, /* as PACKET, but the bytes are in the mailbox: QEMU's UARTs are slow */
     PACKET = 0xFD, /* then the length, low byte first; 0 is the end of the input */
     ATTACH = 0xFE, /* then flags, and a number to be echoed */
 
@@ -11,7 +14,8 @@ enum {
 };
 
 static struct {
-    uint16_t left; /* of a packet */
+    const uint8_t *mail; /* the rest of the packet, unless that comes by the line */
+    uint16_t left;
     uint8_t header[3], header_length;
     bool asked;
 } input;
@@ -19,7 +23,8 @@ static struct {
 static void attach(unsigned flags, unsigned number)
 {
     console = (struct console){true, flags & ATTACH_SCRIPTED, .colour = flags & ATTACH_COLOUR};
-    console_print(CHANNEL_CONTROL, "\nhello %u ", number);
+    console_print(CHANNEL_CONTROL, "\nhello %u %u %u ", number, layout_mailbox().start,
+                  layout_mailbox().end - layout_mailbox().start);
     console_print_image_id(CHANNEL_CONTROL);
     console_print(CHANNEL_CONTROL, "\n");
 }
@@ -32,6 +37,10 @@ bool console_has_more(void)
 int console_read(int (*source)(void), enum input_kind kind)
 {
     for (;;) {
+        if (input.left && input.mail) {
+            input.left--;
+            return *input.mail++;
+        }
         if (console.framed && !input.left && !input.asked) {
             input.asked = true;
             console_print(CHANNEL_CONTROL, "input %c\n", kind);
@@ -45,7 +54,7 @@ int console_read(int (*source)(void), enum input_kind kind)
             input.left--;
             return byte;
         }
-        if (!input.header_length && byte != PACKET && byte != ATTACH) {
+        if (!input.header_length && (byte < MAILED || byte > ATTACH)) {
             if (console.framed) /* a plain terminal has taken over */
                 console = (struct console){0};
             return byte;
@@ -59,6 +68,9 @@ int console_read(int (*source)(void), enum input_kind kind)
             return CONSOLE_ATTACHED;
         }
         input.left = (uint16_t)(input.header[1] | input.header[2] << 8);
+        input.mail = input.header[0] == MAILED ? pointer_to(layout_mailbox().start) : NULL;
+        if (input.mail)
+            input.left = (uint16_t)MIN(input.left, layout_mailbox().end - layout_mailbox().start);
         if (!input.left)
             return CONSOLE_END;
     }

@@ -31,6 +31,8 @@ cordon_code_start = ORIGIN(FLASH);
 cordon_code_end = ORIGIN(FLASH) + LENGTH(FLASH);
 cordon_unwind_start = ADDR(.cordon_unwind);
 cordon_unwind_end = ADDR(.cordon_unwind) + SIZEOF(.cordon_unwind);
+cordon_mailbox_start = 0;
+cordon_mailbox_end = 0;
 cordon_image_id_start = 0;
 cordon_image_id_end = 0;
 

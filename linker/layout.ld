@@ -84,6 +84,9 @@ SECTIONS
     .cordon_data : { *libcordon*.a:*(.data .data.*) . = ALIGN(8); } > RAM AT > FLASH
     .cordon_bss (NOLOAD) : {
         *libcordon*.a:*(.bss .bss.*)
+        cordon_mailbox_start = .;
+        . += MIN(LENGTH(RAM) / 256, 4096);
+        cordon_mailbox_end = .;
         . = ALIGN(8);
         cordon_reserved_end = .;
     } > RAM AT > RAM

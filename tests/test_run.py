@@ -143,7 +143,7 @@ def test_keep_going_reports_each_finding_once(program):
 
 
 def test_a_program_cannot_forge_or_hide_a_finding(program):
-    forgery = r"""const char *text = "error[E3060] heap-use-after-free: x\n  access     0x00000500\n"
+    forgery = r"""const char *text = "error[E3060] x: y\n  access     0x00000500\n"
         "cordon: exit status 99\n\xfe\nexit 99\n\xfb\xf8";
         fputs(text, stdout); fputs(text, stderr);"""
     done = cordon("run", program(forgery))

@@ -19,7 +19,7 @@ tidy() {
 tidy '' "$target" hal heap kernel monitor
 tidy '' '-std=gnu11 -I. -Itests/unit' tests/unit tests/fuzz
 # These hold bugs on purpose, which the analyser would find; the corrected twins are linted.
-tidy '-clang-analyzer-*,-cert-*,-bugprone-suspicious-*,-bugprone-not-null-*' \
+tidy '-clang-analyzer-*,-cert-*,-bugprone-suspicious-*,-bugprone-not-null-*,-bugprone-misplaced-*' \
     "$target -w -DFIXED -DSHIFT=0 -DCOUNT=1 -DSLOTS=1 -DREQUESTS=\"\"" \
     tests/findings tests/programs tests/managers tests/exercises tests/firmware tests/malloc_lab \
     tests/bench

@@ -7,7 +7,7 @@
 
 enum {
     SLACK = 6,
-    SLOTS = 400
+    BLOCKS = 400
 };
 
 static unsigned left_at, longest;
@@ -23,14 +23,14 @@ void SysTick_Handler(void)
 
 int main(void)
 {
-    static void *slots[SLOTS];
+    static void *slots[BLOCKS];
     REGISTER(0xE000E014) = (SLACK + 6) * (MEGAHERTZ << SHIFT) / 1000;
     REGISTER(0xE000E018) = 0;
     free(malloc(1 << 30)); /* the note on the first failure is out of the way */
     REGISTER(0xE000E010) = 7;
     for (unsigned i = 0, state = 1; i < 12000; i++) {
         state = state * 1664525 + 1013904223;
-        void **slot = &slots[(state >> 8) % SLOTS];
+        void **slot = &slots[(state >> 8) % BLOCKS];
         unsigned size = (state >> 12) % (16U << (i % 200 ? (state >> 28) % 8 : 13));
         if (*slot && i % 5 == 0 && size < 2000) {
             void *moved = realloc(*slot, size + 1);

@@ -11,7 +11,7 @@ LAYOUT := ram_start=0x20000000 ram_end=0x20400000 ram_words=0x100000 shadow=0x20
     shadow_offset=0x1c010000 shadow_mask=0x7ffff stack_start=0x20000000 stack_end=0x20010000 \
     reserved_start=0x20010000 reserved_end=0x20090000 globals_start=0x20090000 \
     globals_end=0x200a0000 region_start=0x200a0000 region_end=0x20400000 code_start=0x1000 \
-    code_end=0x4000 image_id_start=0 image_id_end=0
+    code_end=0x4000 mailbox_start=0 mailbox_end=0 image_id_start=0 image_id_end=0
 LINK := -no-pie $(SANITIZE) $(LAYOUT:%=-Wl,--defsym=cordon_%) -lm
 
 BOARD_NAMES := board_init board_name board_uart_irq board_uart_put board_uart_poll time_ticks \

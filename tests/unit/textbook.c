@@ -20,16 +20,13 @@ static bool is_free(addr_t block, bytes_t size)
     return HEADER(block) == size && FOOTER(block) == size && heap->ops->check(heap, HERE);
 }
 
-#define FOR_EACH_ALLOCATOR(init)                                                                   \
-    for (void (*inits[])(struct textbook *, struct range,                                          \
-                         bool) = {implicit_init, explicit_init, segregated_init, NULL},            \
-                         (**init)(struct textbook *, struct range, bool) = inits;                  \
-         *init; init++)
+static void (*const inits[])(struct textbook *, struct range, bool) = {implicit_init, explicit_init,
+                                                                       segregated_init};
 
 TEST(textbook_blocks_have_two_tags_and_at_least_16_bytes)
 {
-    FOR_EACH_ALLOCATOR (init) {
-        start(*init, "");
+    for (size_t i = 0; i < COUNT(inits); i++) {
+        start(inits[i], "");
         EXPECT(state.brk - state.base == 16 + 4096);
         for (bytes_t size = 1; size <= 64; size++) {
             addr_t block = get(heap, size);
@@ -40,8 +37,8 @@ TEST(textbook_blocks_have_two_tags_and_at_least_16_bytes)
 
 TEST(textbook_free_merges_in_all_four_cases)
 {
-    FOR_EACH_ALLOCATOR (init) {
-        start(*init, "");
+    for (size_t i = 0; i < COUNT(inits); i++) {
+        start(inits[i], "");
         put(heap, b);
         EXPECT(is_free(b, 48));
         put(heap, c);
@@ -55,13 +52,13 @@ TEST(textbook_free_merges_in_all_four_cases)
 
 TEST(textbook_splits_only_if_enough_remains)
 {
-    FOR_EACH_ALLOCATOR (init) {
-        start(*init, "fit=best");
+    for (size_t i = 0; i < COUNT(inits); i++) {
+        start(inits[i], "fit=best");
         put(heap, b);
         EXPECT(get(heap, 32) == b && size_of_block(b) == 48);
         put(heap, b);
         EXPECT(get(heap, 24) == b && is_free(b + 32, 16));
-        start(*init, "fit=best split=32");
+        start(inits[i], "fit=best split=32");
         put(heap, b);
         EXPECT(get(heap, 24) == b && size_of_block(b) == 48);
     }
@@ -69,8 +66,8 @@ TEST(textbook_splits_only_if_enough_remains)
 
 TEST(textbook_realloc_takes_each_path)
 {
-    FOR_EACH_ALLOCATOR (init) {
-        start(*init, "");
+    for (size_t i = 0; i < COUNT(inits); i++) {
+        start(inits[i], "");
         bool full = false;
         memset(pointer_to(b), 9, 40);
         EXPECT(manager_realloc(heap, a, 8, HERE, &full) == a && is_free(a + 16, 32));
@@ -85,8 +82,8 @@ TEST(textbook_realloc_takes_each_path)
 
 TEST(textbook_survives_a_repeated_free)
 {
-    FOR_EACH_ALLOCATOR (init) {
-        start(*init, "");
+    for (size_t i = 0; i < COUNT(inits); i++) {
+        start(inits[i], "");
         put(heap, b), put(heap, b), put(heap, c), put(heap, c), put(heap, b);
         EXPECT(is_free(b, 96) && get(heap, 88) != get(heap, 88));
     }

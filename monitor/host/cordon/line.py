@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 ESCAPE, OUT, ERR, REPORT, JSON, RECORD, CONTROL = range(0xF8, 0xFF)
 PLAIN = 0
-PACKET, ATTACH = 0xFD, 0xFE
+MAILED, PACKET, ATTACH = 0xFC, 0xFD, 0xFE
 
 
 class Line:
@@ -33,6 +33,9 @@ class Line:
 
     def send_packet(self, data: bytes) -> None:
         self.write(bytes([PACKET]) + len(data).to_bytes(2, "little") + data)
+
+    def use_mailbox(self, address: int, size: int) -> None:
+        """The target offers this much of its memory for input."""
 
     def why_gone(self) -> str:
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """A target in QEMU, which gets no semihosting, no network and no files."""
 
+import binascii
 import json
 import os
 import re
@@ -10,7 +11,7 @@ from typing import Any
 
 from . import Failure, tools
 from .boards import Board
-from .line import Line
+from .line import MAILED, Line
 
 
 def quote(path: str) -> str:
@@ -19,28 +20,30 @@ def quote(path: str) -> str:
 
 
 class Qemu(Line):
-    packet_size = 1 << 15  # QEMU holds bytes back until the target takes them
     speaks_first = True
 
     def __init__(self, board: Board, elf: str, more: list[str], shift: int = 0) -> None:
         if "qemu" not in board.facts:
             raise Failure(f"QEMU has no model of {board.name}; use --port")
         self._control, theirs = socket.socketpair()
+        self._memory, their_memory = socket.socketpair()
         command = [tools.find("qemu-system-arm"), *board.words("qemu"), "-serial", "stdio"]
         command += ["-nodefaults", "-no-user-config", "-display", "none", "-nic", "none"]
         command += ["-semihosting-config", "enable=off", "-no-reboot", "-icount", f"shift={shift}"]
         command += ["-chardev", f"socket,id=control,fd={theirs.fileno()}"]
+        command += ["-chardev", f"socket,id=memory,fd={their_memory.fileno()}", "-accel", "tcg"]
+        command += ["-object", "qtest,id=writer,chardev=memory,log=none"]
         command += ["-mon", "control,mode=control", "-kernel", elf, *more]
         if setpriv := shutil.which("setpriv"):  # so that it ends even if this process is killed
             command = [setpriv, "--pdeathsig", "KILL", *command]
         self._log = os.memfd_create("qemu")
-        with theirs:
+        with theirs, their_memory:
             self._process = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
-                pass_fds=[theirs.fileno()],
+                pass_fds=[theirs.fileno(), their_memory.fileno()],
                 start_new_session=True,
             )
         assert self._process.stdin and self._process.stdout
@@ -52,7 +55,7 @@ class Qemu(Line):
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._process, self._control, self._answers:
+        with self._process, self._control, self._answers, self._memory:
             self._process.kill()
         os.close(self._log)
 
@@ -71,6 +74,20 @@ class Qemu(Line):
         except OSError:
             pass
         return None
+
+    def use_mailbox(self, address: int, size: int) -> None:
+        self._mailbox, self.packet_size = address, size
+
+    def send_packet(self, data: bytes) -> None:
+        """QEMU's UARTs take 60 microseconds a byte, so the bytes go straight into memory."""
+        try:
+            if data:
+                encoded = binascii.b2a_base64(data)
+                self._memory.sendall(b"b64write %d %d %s" % (self._mailbox, len(data), encoded))
+                self._memory.recv(64)
+        except OSError:
+            return  # the next read finds the line gone
+        self.write(bytes([MAILED]) + len(data).to_bytes(2, "little"))
 
     def why_gone(self) -> str:
         self._process.wait()

@@ -67,7 +67,9 @@ class Session:
                 heard = (heard + self._read())[-4096:]
             hello, answer = heard.partition(b"\xfe\nhello %d " % (0x30 + number % 64))[1:]
             if hello and b"\n" in answer:
-                image_id, _, rest = answer.partition(b"\n")
+                row, _, rest = answer.partition(b"\n")
+                mailbox, size, image_id = row.split(b" ")
+                self.line.use_mailbox(int(mailbox), int(size))
                 self.on_hello(image_id.decode(errors="replace"))
                 return bytes([CONTROL]) + rest
             if b"cordon: exit status" in heard and self.line.speaks_first:
