@@ -73,3 +73,9 @@ def test_the_docs_table_says_what_a_desktop_sanitizer_finds(tmp_path):
     table = re.findall(r"(?m)^\| `([\w-]+)` \| (\d+) \| (\d+) \| (\d+) \|", manual)
     assert {kind: list(map(int, row)) for kind, *row in table} == counts
     assert sum(row[0] for row in counts.values()) >= 40
+
+
+def test_a_read_of_flash_through_a_pointer_is_the_known_miss(write, tmp_path):
+    source = write("flash.c", 'int main(void) { const volatile char *p = "abc"; (void)p[5]; }')
+    assert desktop_verdict(source, tmp_path) == "global-buffer-overflow"
+    assert cordon("run", source).returncode == 0

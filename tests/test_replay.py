@@ -144,12 +144,12 @@ def test_segregated_passes_on_the_long_traces(replay):
 def test_comparing_tracing_checking_and_drawing(replay, tmp_path):
     words = [TRACES / "3-fit.rep", "--check", "--trace", "--svg", tmp_path / "t.svg"]
     done = replay(*words, "--heap", "implicit,segregated", "--heap", "guarded,fast,arena")
-    implicit, segregated = (row["utilisation"] for row in done.allocators[:2])
+    implicit, segregated = (row["traces"][0]["utilisation"] for row in done.allocators[:2])
     assert done.returncode == 0 and implicit < 0.5 < 0.9 < segregated
     assert len(re.findall(r"line \d+: [af] ", done.out)) == 5 * 8
     assert len(ElementTree.parse(tmp_path / "t.svg").findall(".//{*}polygon")) == 5 * 2
     best = replay(TRACES / "3-fit.rep", "--heap", "implicit", "--fit", "best")
-    assert best.allocators[0]["utilisation"] == segregated
+    assert best.allocators[0]["traces"][0]["utilisation"] == segregated
 
 
 def test_the_heap_has_20_mib(write, replay):

@@ -21,7 +21,7 @@ tidy '' '-std=gnu11 -I. -Itests/unit' tests/unit tests/fuzz
 # These hold bugs on purpose, which the analyser would find; the corrected twins are linted.
 tidy '-clang-analyzer-*,-cert-*,-bugprone-suspicious-*,-bugprone-not-null-*,-bugprone-misplaced-*' \
     "$target -w -DFIXED -DSHIFT=0 -DCOUNT=1 -DSLOTS=1 -DREQUESTS=\"\"" \
-    tests/findings tests/programs tests/managers tests/exercises tests/firmware tests/malloc_lab \
+    tests/findings tests/programs tests/managers tests/exercises tests/examples tests/firmware tests/malloc_lab \
     tests/bench
 tidy '-clang-analyzer-*,-bugprone-sizeof-expression,-bugprone-branch-clone' \
     '-isystem /usr/include/stb -isystem /usr/share/duktape' tests/real
