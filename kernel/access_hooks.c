@@ -1,6 +1,8 @@
 /* What the compiler calls before each load and store.
  *
  * A hook returns if the shadow says "plainly fine", and leaves all else to check_access. */
+#include "kernel/access_hooks.h"
+
 #include "heap/check_access.h"
 
 /* Two shadow bytes at once also cover an access that straddles granules. A core without unaligned
@@ -70,3 +72,10 @@ static inline __attribute__((always_inline)) bool fits_granule(addr_t address, b
 
 HOOKS(load, ACTION_READ)
 HOOKS(store, ACTION_WRITE)
+
+bool is_load_hook(addr_t function)
+{
+    void (*code)(addr_t) = (void (*)(addr_t))(uintptr_t)(function | 1);
+    return code == __asan_load1_noabort || code == __asan_load2_noabort ||
+           code == __asan_load4_noabort || code == __asan_load8_noabort;
+}

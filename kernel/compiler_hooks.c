@@ -68,11 +68,23 @@ PUBLIC void __ubsan_handle_out_of_bounds(const struct indexing *indexing, addr_t
                                     .detail = indexing->array->name});
 }
 
-/* libgcc calls these where a division has no instruction that would trap. */
-PUBLIC int __aeabi_idiv0(int result)
+static void raise_division(site_t site)
 {
     finding_raise(
-        &(struct finding){FINDING_CPU_FAULT, ACTION_OTHER, CALLER, .detail = "division by zero"});
+        &(struct finding){FINDING_CPU_FAULT, ACTION_OTHER, site, .detail = "division by zero"});
+}
+
+/* The core's own trap would do, but the optimiser may give its instruction another line. */
+PUBLIC void __ubsan_handle_divrem_overflow(const void *division, addr_t dividend, addr_t divisor)
+{
+    (void)division, (void)dividend, (void)divisor;
+    raise_division(CALLER);
+}
+
+/* libgcc calls these for unchecked code, where a division has no instruction that would trap. */
+PUBLIC int __aeabi_idiv0(int result)
+{
+    raise_division(CALLER);
     return result;
 }
 PUBLIC int __aeabi_ldiv0(int result) __attribute__((alias("__aeabi_idiv0")));

@@ -1,6 +1,7 @@
 #include "kernel/crash.h"
 
 #include "heap/check_access.h"
+#include "kernel/access_hooks.h"
 #include "kernel/verdict.h"
 
 static const char *const causes[] = {
@@ -44,9 +45,13 @@ _Noreturn void core_trapped(const struct trap *trap)
             finding = access;
     }
 
+    /* The optimiser may give a load the line where its value is used; its check keeps its own. */
+    struct registers stopped = trap->registers;
+    if (!COMPACT && trap->has_address && is_load_hook(backtrace_callee(pc + 1)))
+        stopped.r[REG_PC] -= 2;
+
     struct backtrace backtrace;
-    (trap->cause == TRAP_STACK ? backtrace_of_overflow : backtrace_of_trap)(&backtrace,
-                                                                            &trap->registers);
+    (trap->cause == TRAP_STACK ? backtrace_of_overflow : backtrace_of_trap)(&backtrace, &stopped);
     if (!backtrace.count && verdict.command)
         backtrace = (struct backtrace){1, {finding.site = verdict.command}};
     verdict_add(&finding, &backtrace);

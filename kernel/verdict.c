@@ -73,7 +73,8 @@ void finding_raise(struct finding *finding)
     if (!runtime_is_checking() || verdict.reporting)
         return;
     bool typed = finding->site % 2 == 0; /* at the monitor, where a finding ends nothing */
-    bool fatal = finding->kind == FINDING_NULL || finding->kind == FINDING_STACK_OVERFLOW;
+    bool fatal = finding->kind == FINDING_NULL || finding->kind == FINDING_STACK_OVERFLOW ||
+                 finding->kind == FINDING_CPU_FAULT;
     if (!COMPACT && fatal && core_stack_pointer() - layout_stack().start < 2 * NULL_PAGE &&
         finding->kind == FINDING_STACK_OVERFLOW)
         __builtin_trap(); /* there is no stack left for a report; a trap gets a new one */

@@ -23,7 +23,7 @@ enum cordon_access {
 bool check_access(const volatile void *address, size_t size, enum cordon_access kind);
 
 /* Before a function's definition: its own accesses are not checked. */
-#define CORDON_UNCHECKED __attribute__((no_sanitize("kernel-address", "bounds"), noinline))
+#define CORDON_UNCHECKED __attribute__((no_sanitize("kernel-address", "undefined"), noinline))
 
 /* Byte counts are of whole blocks, except `payload`. */
 struct cordon_stats {
