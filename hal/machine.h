@@ -18,9 +18,11 @@ _Static_assert(sizeof(addr_t) == 4, "addresses are 32 bits wide");
 #define COLD   __attribute__((cold, noinline))
 
 #ifdef __OPTIMIZE_SIZE__
-#define HOT static inline
+#define FOR_SIZE 1
+#define HOT      static inline
 #else
-#define HOT static inline __attribute__((always_inline))
+#define FOR_SIZE 0
+#define HOT      static inline __attribute__((always_inline))
 #endif
 
 /* The compact library, for a Cortex-M0 with little flash, leaves out what only adds detail to a

@@ -28,9 +28,9 @@ HOT bool access_is_plainly_fine(addr_t address, bytes_t size)
     const uint8_t *shadow = shadow_masked(address);
     OPAQUE(shadow);
     if (last < GRANULE)
-        return (int8_t)*shadow > (int)last || !*shadow;
+        return shadow_allows(shadow, last);
     const uint8_t *final = shadow + last / GRANULE;
-    if (*final && (int8_t)*final <= (int)(last % GRANULE))
+    if (!shadow_allows(final, last % GRANULE))
         return false;
 #ifdef __ARM_FEATURE_UNALIGNED
     if (last < 5 * GRANULE) /* one word holds them all; the bytes beyond are shifted out */

@@ -62,6 +62,14 @@ static inline bool shadow_is_poison(uint8_t code)
     return (int8_t)code < 0;
 }
 
+/* Whether a granule may be used up to and including the byte at `offset`. */
+HOT bool shadow_allows(const uint8_t *shadow, unsigned offset)
+{
+    int code = (int8_t)*shadow;
+    OPAQUE(code);
+    return !code || code > (int)offset;
+}
+
 static inline bool shadow_is_heap_poison(uint8_t code)
 {
     return code >= SHADOW_RED_ZONE && code <= SHADOW_REACHED;

@@ -158,10 +158,10 @@ void variable_forget_frames(addr_t sp)
         return;
     bool is_main = variable_is_local(sp);
     addr_t end = is_main ? layout_stack().end : layout_ram().end - GRANULE;
-    for (addr_t at = round_down(sp, GRANULE); at < end; at += GRANULE) {
-        uint8_t *shadow = shadow_of(at = shadow_first_bad(at, end));
-        if ((at = round_down(at, GRANULE)) == end)
-            return;
+    for (uint8_t *shadow = shadow_of(sp), *last = shadow_of(end); shadow < last; shadow++) {
+        if (likely(*shadow == SHADOW_OPEN))
+            continue;
+        addr_t at = end - (last - shadow) * GRANULE;
         if (!shadow_is_stack_poison(shadow[!shadow_is_poison(*shadow)])) {
             if (!is_main)
                 return;

@@ -11,7 +11,7 @@ static inline __attribute__((always_inline)) unsigned load_shadow(addr_t address
 {
     const uint8_t *shadow = shadow_masked(address);
 #ifdef __ARM_FEATURE_UNALIGNED
-    return size == 1 ? *shadow : UNALIGNED_HALF(shadow);
+    return size == 1 ? (unsigned)(int8_t)*shadow : UNALIGNED_HALF(shadow);
 #else
     return size <= 4 ? *shadow : shadow[0] | shadow[1] << 8;
 #endif
@@ -22,11 +22,11 @@ static inline __attribute__((always_inline)) unsigned load_shadow(addr_t address
 static inline __attribute__((always_inline)) bool fits_granule(addr_t address, bytes_t size,
                                                                unsigned codes)
 {
-    unsigned code = codes & 0xFF;
+    int code = (int8_t)codes;
     OPAQUE(code);
     if (size > 1 && likely(!(code | address << (32 - __builtin_ctz(MAX(size, 2))))))
         return true;
-    return (int)(address % GRANULE + size) <= (int8_t)code;
+    return (int)(address % GRANULE + size) <= code;
 }
 
 #define HOOK(verb, size, action)                                                                   \

@@ -12,6 +12,12 @@ bool libc_may_go_on(const void *pointer, size_t size)
            verdict_will_undo(address_of(pointer) + size);
 }
 
+void libc_ask_about_both(const void *a, const void *b, size_t size, site_t site)
+{
+    (void)check_access_at(address_of(a), size, ACTION_READ, site);
+    (void)check_access_at(address_of(b), size, ACTION_READ, site);
+}
+
 /* Where there is no MPU, the null page can be read, and may look like a string. */
 HOT void check_not_null(const char *text, site_t site)
 {
@@ -19,14 +25,22 @@ HOT void check_not_null(const char *text, site_t site)
         (void)READS(text, 1);
 }
 
+/* Most strings are short, and strlen() is slow to start. */
+HOT size_t length_of(const char *text)
+{
+    if (FOR_SIZE)
+        return strlen(text);
+#pragma GCC unroll 8
+    for (size_t length = 0; length < 8; length++)
+        if (!text[length])
+            return length;
+    return 8 + strlen(text + 8);
+}
+
 size_t libc_length(const char *text, site_t site)
 {
     check_not_null(text, site);
-    size_t length = 0; /* most strings are short, and strlen() is slow to start */
-    while (length < 8 && text[length])
-        length++;
-    if (length == 8)
-        length += strlen(text + 8);
+    size_t length = length_of(text);
     (void)READS(text, length + 1);
     return length;
 }

@@ -35,6 +35,7 @@
 
 /* The checks that a wrapper is made of. They expect its `site`. */
 #define READS(pointer, size)        libc_reads(pointer, size, site)
+#define READS_BOTH(a, b, size)      libc_reads_both(a, b, size, site)
 #define WRITES(pointer, size)       libc_writes(pointer, size, site)
 #define MAY_WRITE(pointer)          (!(pointer) || WRITES(pointer, sizeof *(pointer)))
 #define LENGTH(text)                libc_length(text, site)
@@ -43,19 +44,31 @@
 #define APART(name, to, from, size) libc_apart(name, to, size, from, size, site)
 
 /* Compiled for speed, a wrapper has the quick yes inline. */
+HOT bool libc_need_not_ask(const void *pointer, size_t size)
+{
+    return !FOR_SIZE && likely(access_is_plainly_fine(address_of(pointer), size));
+}
+
 HOT bool libc_check(const void *pointer, size_t size, enum action action, site_t site)
 {
-#ifndef __OPTIMIZE_SIZE__
-    if (likely(access_is_plainly_fine(address_of(pointer), size)))
-        return true;
-#endif
-    return check_access_at(address_of(pointer), size, action, site);
+    return libc_need_not_ask(pointer, size) ||
+           check_access_at(address_of(pointer), size, action, site);
 }
 
 /* A read does no harm, so the call may always go ahead. */
 HOT bool libc_reads(const void *pointer, size_t size, site_t site)
 {
     (void)libc_check(pointer, size, ACTION_READ, site);
+    return true;
+}
+
+void libc_ask_about_both(const void *a, const void *b, size_t size, site_t site);
+
+/* The same for a comparison. With one way to the slow path, the fast one saves fewer registers. */
+HOT bool libc_reads_both(const void *a, const void *b, size_t size, site_t site)
+{
+    if (!libc_need_not_ask(a, size) || !libc_need_not_ask(b, size))
+        libc_ask_about_both(a, b, size, site);
     return true;
 }
 

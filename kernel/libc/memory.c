@@ -17,7 +17,7 @@ CHECKED(void *, mempcpy, (void *to, const void *from, size_t size), (to, from, s
 CHECKED(void *, memset, (void *to, int byte, size_t size), (to, byte, size),
         WRITES(to, size), to)
 CHECKED(int, memcmp, (const void *a, const void *b, size_t size), (a, b, size),
-        READS(a, size) && READS(b, size), 0)
+        READS_BOTH(a, b, size), 0)
 CHECKED(void *, memrchr, (const void *bytes, int byte, size_t size), (bytes, byte, size),
         READS(bytes, size), NULL)
 CHECKED(void *, memmem, (const void *a, size_t a_size, const void *b, size_t b_size),

@@ -128,8 +128,8 @@ HOT size_t equal_words(const char *a, const char *b)
 HOT int compare(const char *a, const char *b, size_t most, bool any_case, site_t site)
 {
     if (unlikely(address_of(a) < NULL_PAGE || address_of(b) < NULL_PAGE))
-        (void)(READS(a, MIN(most, 1)) && READS(b, MIN(most, 1)));
-    size_t count = 0;
+        libc_ask_about_both(a, b, MIN(most, 1), site);
+    size_t count = most == SIZE_MAX && !any_case ? equal_words(a, b) : 0;
     int x = 0, y = 0;
     while (most == SIZE_MAX || count < most) {
         x = (uint8_t)a[count];
@@ -140,10 +140,8 @@ HOT int compare(const char *a, const char *b, size_t most, bool any_case, site_t
         }
         if (x != y || !x)
             break;
-        if (most == SIZE_MAX && !any_case && unlikely(count == 4))
-            count += equal_words(a + 4, b + 4);
     }
-    (void)(READS(a, count) && READS(b, count));
+    (void)READS_BOTH(a, b, count);
     return x - y;
 }
 
