@@ -36,6 +36,6 @@ bool fast_resize(struct manager *self, addr_t start, bytes_t size);
 HOT void fast_free_small(struct fast *heap, addr_t start, unsigned tag)
 {
     irq_state state = irq_lock();
-    pool_cache(&heap->pool, start, tag >> (TAG_SHIFT + 3));
+    pool_cache(&heap->pool, start, tag >> (TAG_SHIFT + 3), false);
     irq_unlock(state);
 }

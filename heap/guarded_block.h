@@ -162,7 +162,7 @@ HOT void guarded_recycle(struct guarded *heap, addr_t chunk, unsigned tag, unsig
 {
     if (likely(class < POOL_EXACT_CLASSES)) {
         WORD(chunk) = class << (TAG_SHIFT + 3) | (tag & TAG_PREVIOUS_FREE);
-        pool_cache(&heap->pool, chunk + TAG_BYTES, class);
+        pool_cache(&heap->pool, chunk + TAG_BYTES, class, true);
     } else {
         pool_merge(&heap->pool, chunk, class * 8);
     }

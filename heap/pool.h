@@ -98,7 +98,7 @@ void pool_give_back(struct pool *pool, addr_t chunk);
 void pool_settle(struct pool *pool);
 
 /* With interrupts masked: pushes a small chunk on its list. Its tag must hold its exact size. */
-HOT void pool_cache(struct pool *pool, addr_t body, unsigned class)
+HOT void pool_cache(struct pool *pool, addr_t body, unsigned class, bool wary)
 {
     addr_t next = pool->cached[class];
     pool->cached[class] = body;
@@ -106,7 +106,8 @@ HOT void pool_cache(struct pool *pool, addr_t body, unsigned class)
     if (unlikely(!next)) {
         WORD(body) = POOL_LIST_END;
         pool->cached_map |= 1U << class;
-        pool->open_end = 0;
+        if (wary)
+            pool->open_end = 0;
     }
 }
 
@@ -138,10 +139,12 @@ HOT bool pool_take_cached(struct pool *pool, unsigned class, unsigned tag, bool 
 HOT bool pool_take_fresh(struct pool *pool, unsigned class, unsigned tag, bool wary, addr_t *body)
 {
     addr_t chunk;
-    if (class * 8 <= pool->spare_size) {
+    if (class <= pool->spare_size / 8) {
+        pool->spare_size -= class * 8;
+        irq_fence(); /* these two keep few values in hand, so that no register is saved */
+        OPAQUE(class);
         chunk = pool->spare;
         pool->spare = chunk + class * 8;
-        pool->spare_size -= class * 8;
     } else if (wary && likely((chunk = pool->bump) + class * 8 <= pool->open_end)) {
         WORD(pool->bump = chunk + class * 8) = 0;
     } else {

@@ -30,7 +30,7 @@ static inline __attribute__((always_inline)) bool fits_granule(addr_t address, b
 }
 
 #define HOOK(verb, size, action)                                                                   \
-    static __attribute__((noinline)) void ask_##verb##size(addr_t address)                         \
+    TAIL_CALLED void ask_##verb##size(addr_t address)                                              \
     {                                                                                              \
         (void)check_access_at(address, size, action, CALLER);                                      \
     }                                                                                              \
@@ -38,16 +38,8 @@ static inline __attribute__((always_inline)) bool fits_granule(addr_t address, b
     {                                                                                              \
         unsigned codes = load_shadow(address, size);                                               \
         if (unlikely(codes) && unlikely(!fits_granule(address, size, codes)))                      \
-            ASK(verb, size, action);                                                               \
+            ask_##verb##size(address);                                                             \
     }
-
-/* A tail call keeps the caller in lr, and spares the hook a frame. Armv6-M has none. */
-#if __ARM_ARCH_ISA_THUMB == 2
-#define ASK(verb, size, action) ask_##verb##size(address)
-#else
-#define ASK(verb, size, action) (void)check_access_at(address, size, action, CALLER)
-#pragma GCC diagnostic ignored "-Wunused-function"
-#endif
 
 /* The `report` hooks are called when a check that the compiler made inline has failed. */
 #define SLOW_HOOK(name, size, action, ...)                                                         \

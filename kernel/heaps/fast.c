@@ -26,7 +26,7 @@ void default_heap_allow_short_cut(bool allowed)
     state.tags = allowed ? FAST_SMALL_TAGS : 0;
 }
 
-__attribute__((noinline)) static void *malloc_slowly(size_t size)
+TAIL_CALLED void *malloc_slowly(size_t size)
 {
     addr_t chunk = 0;
     if (likely(size < state.all_sizes))
@@ -34,20 +34,26 @@ __attribute__((noinline)) static void *malloc_slowly(size_t size)
     return likely(chunk) ? pointer_to(chunk + TAG_BYTES) : allocate(size, MIN_ALIGN, CALLER);
 }
 
-/* Tail calls leave the caller to these two, and spare the common cases a frame. */
-__attribute__((noinline)) static void free_slowly(void *pointer)
+TAIL_CALLED void free_anything(void *pointer)
+{
+    release(pointer, CALLER);
+}
+
+TAIL_CALLED void free_slowly(void *pointer)
 {
     if (likely(state.tags))
         pool_give_back(&state.heap.pool, address_of(pointer) - TAG_BYTES);
     else
-        release(pointer, CALLER);
+        free_anything(pointer);
 }
 
 HOT bool take_quickly(size_t size, addr_t *start)
 {
     if (unlikely(size >= state.sizes))
         return false;
-    unsigned class = fast_chunk_size(size) / 8, tag = class << (TAG_SHIFT + 3);
+    unsigned class = fast_chunk_size(size) / 8;
+    OPAQUE(class);
+    unsigned tag = class << (TAG_SHIFT + 3);
     irq_state masked = irq_lock();
     bool found = pool_take_cached(&state.heap.pool, class, tag, false, start) ||
                  pool_take_fresh(&state.heap.pool, class, tag, false, start);
