@@ -21,12 +21,28 @@ void mem_init(struct range region)
     mem.bottom_end = region.start;
     mem.top_start = region.end;
     mem.holes = 0;
-    mem.reclaim = NULL;
+    mem.lenders = NULL;
 }
 
-void mem_on_shortage(bool (*reclaim)(void))
+void mem_on_shortage(struct mem_lender *lender)
 {
-    mem.reclaim = reclaim;
+    irq_state state = irq_lock();
+    struct mem_lender **link = &mem.lenders;
+    while (*link && *link != lender)
+        link = &(*link)->next;
+    if (!*link) {
+        lender->next = NULL;
+        *link = lender;
+    }
+    irq_unlock(state);
+}
+
+static bool reclaim(void)
+{
+    struct mem_lender *lender = mem.lenders;
+    while (lender && !lender->reclaim(lender))
+        lender = lender->next;
+    return lender;
 }
 
 bool mem_map_bottom(addr_t end)
@@ -38,7 +54,7 @@ bool mem_map_bottom(addr_t end)
         if (fits)
             mem.bottom_end = MAX(mem.bottom_end, end);
         irq_unlock(state);
-    } while (!fits && mem.reclaim && mem.reclaim());
+    } while (!fits && reclaim());
     return fits;
 }
 
@@ -69,7 +85,7 @@ addr_t mem_map(bytes_t size)
         irq_state state = irq_lock();
         start = take_pages(round_up(size, MEM_PAGE));
         irq_unlock(state);
-    } while (!start && mem.reclaim && mem.reclaim());
+    } while (!start && reclaim());
     return start;
 }
 

@@ -15,12 +15,18 @@ enum {
 /* Starts afresh over `region`, whose ends are multiples of 8. */
 void mem_init(struct range region);
 
+/* Someone who holds pages that could be given back. `reclaim` unmaps some, or answers false. */
+struct mem_lender {
+    bool (*reclaim)(struct mem_lender *self);
+    struct mem_lender *next;
+};
+
 /* Only mem.c writes this. */
 extern struct mem {
     struct range region;
     addr_t bottom_end, top_start;
     addr_t holes;
-    bool (*reclaim)(void);
+    struct mem_lender *lenders;
 } mem;
 
 static inline struct range mem_region(void)
@@ -43,5 +49,6 @@ addr_t mem_map(bytes_t size);
 /* Gives back exactly what one mem_map() gave. Overwrites its first 8 bytes. */
 void mem_unmap(addr_t start, bytes_t size);
 
-/* Before a mapping fails, `reclaim` is called until it answers that it unmapped nothing. */
-void mem_on_shortage(bool (*reclaim)(void));
+/* Before a mapping fails, every lender is asked until none has more. Adding one twice is harmless.
+ */
+void mem_on_shortage(struct mem_lender *lender);

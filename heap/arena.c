@@ -106,7 +106,9 @@ static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t
 {
     struct arena *arena = (struct arena *)self;
     if (unlikely(arena->released)) {
-        finding_raise_at(FINDING_USE_AFTER_FREE, ACTION_WRITE, address_of(arena), site);
+        finding_raise(&(struct finding){FINDING_USE_AFTER_FREE, ACTION_OTHER, site,
+                                        .culprit = address_of(arena),
+                                        .detail = "an allocation from a released arena"});
         return 0;
     }
     if ((size | align) >= 1U << 28)
@@ -210,8 +212,9 @@ void arena_reset(struct arena *arena, site_t site)
     arena->used = 0;
 }
 
-static bool unmap_oldest(void)
+static bool unmap_oldest(struct mem_lender *self)
 {
+    (void)self;
     irq_state state = irq_lock();
     struct arena *arena = retired.oldest;
     if (arena) {
@@ -229,6 +232,7 @@ static bool unmap_oldest(void)
 
 void arena_release(struct arena *arena, site_t site)
 {
+    static struct mem_lender lender = {unmap_oldest};
     arena_reset(arena, site);
     arena->released = true;
     arena->released_at = site;
@@ -236,14 +240,14 @@ void arena_release(struct arena *arena, site_t site)
         return;
     struct range region = mem_region();
     while (retired.bytes + arena->mapped > (region.end - region.start) / RETIRED_SHARE &&
-           unmap_oldest()) {
+           unmap_oldest(&lender)) {
     }
     irq_state state = irq_lock();
     *(retired.oldest ? &retired.youngest->next_retired : &retired.oldest) = arena;
     retired.youngest = arena;
     retired.bytes += arena->mapped;
     irq_unlock(state);
-    mem_on_shortage(unmap_oldest);
+    mem_on_shortage(&lender);
 }
 
 void arena_forget_retired(void)

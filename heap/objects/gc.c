@@ -53,6 +53,7 @@ void gc_collect_all(struct gc *gc, site_t site)
     gc->collected_at = site;
     walk(&gc->old.manager, sweep, gc);
     gc->remembered = 0;
+    gc->is_crowded = false;
     for (addr_t object = trace.first, next; object; object = next) {
         next = trace_unmark(object);
         gc_remember_fields(gc, object);
@@ -86,8 +87,13 @@ addr_t gc_new(struct gc *gc, const struct type *type, site_t site)
     addr_t object = 0;
     if (type->size && type->size < (gc->young.end - gc->young.start) / 4 &&
         !(object = gc_new_young(gc, type))) {
+        /* Collecting again for each object would cost much, and gain nothing. */
+        if (gc->is_crowded && gc->old.used <= gc->old_threshold &&
+            (object = gc_new_old(gc, type, type->size, MIN_ALIGN, site)))
+            return object;
         make_room(gc, site);
         object = gc_new_young(gc, type);
+        gc->is_crowded = !object;
     }
     if (!object && gc->old.used <= gc->old_threshold)
         object = gc_new_old(gc, type, type->size, MIN_ALIGN, site);
@@ -107,7 +113,7 @@ struct validation {
 /* `object` is 0 for a root. */
 static void validate_slot(struct validation *validation, addr_t object, const addr_t *slot)
 {
-    const struct gc *gc = validation->gc;
+    struct gc *gc = validation->gc;
     addr_t value = *slot;
     bool ours = range_holds(gc->nursery, value) || store_holds(&gc->old, value);
     if (validation->failed || !ours)

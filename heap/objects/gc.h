@@ -17,6 +17,7 @@ struct gc {
     addr_t remembered; /* a list of old objects */
     unsigned pinned;
     bytes_t old_threshold; /* when the old objects hold this much, they are collected */
+    bool is_crowded;       /* the young space is full, and its survivors fit nowhere */
     site_t collected_at;
 };
 

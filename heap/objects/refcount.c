@@ -29,6 +29,14 @@ addr_t refcount_new(struct refcount *heap, const struct type *type, site_t site)
     return store_alloc(&heap->store, type, type->size, MIN_ALIGN, site);
 }
 
+bool refcount_may_release(struct refcount *heap, addr_t pointer, site_t site)
+{
+    if (!store_has_freed(&heap->store, pointer))
+        return true;
+    store_refuse_free(&heap->store, pointer, site);
+    return false;
+}
+
 static void release(struct refcount *heap, addr_t pointer)
 {
     if (!is_counted(pointer) || COUNT_OF(pointer) == 0)
@@ -65,7 +73,8 @@ bool refcount_process(struct refcount *heap, site_t site)
     if (!(heap->queue = LINK(object)))
         heap->queue_tail = &heap->queue;
     EACH_SLOT (slot, object)
-        release(heap, *slot);
+        if (refcount_may_release(heap, *slot, site))
+            release(heap, *slot);
     store_free(&heap->store, object, site);
     return true;
 }

@@ -36,3 +36,6 @@ addr_t refcount_recount(struct refcount *heap, bool strict);
 /* Visits the objects that only their own kind keeps alive, or nothing at all. The manager's
  * `trace` frees them. `visit` must not use the heap. */
 void refcount_visit_leaked(struct refcount *heap, block_visitor *visit, void *context);
+
+/* Raises a double-free, and answers false, if a slot's `pointer` is to an object that has gone. */
+bool refcount_may_release(struct refcount *heap, addr_t pointer, site_t site);

@@ -1,13 +1,16 @@
 /* Where objects that never move are kept: in guarded heaps of their manager's own, added as they
- * are needed. So an object that has gone is in quarantine, and explained like any freed block. */
+ * are needed. So an object that has gone is in quarantine, and explained like any freed block.
+ * An empty heap goes back to `mem` only when that runs short. */
 #pragma once
 
+#include "hal/mem.h"
 #include "heap/guarded.h"
 #include "heap/objects/typed.h"
 
 struct shelf {
     struct guarded heap;
     struct shelf *next;
+    unsigned objects;
 };
 
 /* The first member of its manager's state. */
@@ -15,8 +18,10 @@ struct store {
     struct manager manager;
     enum shadow_code code; /* of its objects' headers */
     bool grows;            /* by pages from `mem` */
-    struct shelf *shelves; /* the newest first */
+    struct shelf *shelves; /* the one last allocated from comes first */
     bytes_t capacity, used;
+    struct mem_lender lender;
+    unsigned visitors; /* while there are any, no shelf is taken away, as by an interrupt */
 };
 
 /* `space` must be poisoned, and lie in a span of the store's manager. */
@@ -29,7 +34,10 @@ addr_t store_alloc(struct store *store, const struct type *type, bytes_t size, b
 /* `object` must be live. */
 void store_free(struct store *store, addr_t object, site_t site);
 
-bool store_holds(const struct store *store, addr_t address);
+bool store_holds(struct store *store, addr_t address);
+
+/* Whether an object started at `start`, and has gone. */
+bool store_has_freed(struct store *store, addr_t start);
 
 /* Raises the finding for a free() of `start` that the manager does not allow. */
 void store_refuse_free(struct store *store, addr_t start, site_t site);

@@ -146,7 +146,8 @@ struct cordon_type {
         offsetof(struct tag, member), sizeof(((struct tag *)0)->member), target                    \
     }
 
-/* Copies one object into `region`, and leaves the original alone. NULL if there is no room. */
+/* Copies one object into `region`, and leaves the original alone. NULL if there is no room.
+ * A copy of an ordinary block is plain bytes: `refcount` and `gc` follow no pointer in it. */
 void *cordon_promote(const void *object, const void *region);
 
 /* Also copies all that it reaches in its own region. If there is no room, nothing is left. */
@@ -158,17 +159,18 @@ void *cordon_promote_deep(const void *object, const struct cordon_type *type, co
  * Both are for one task at a time. New objects are zeroed, and NULL if there is no room. */
 
 /* Makes a pointer variable a root until the end of the block, or for good. It must be NULL, or
- * point to a collected object. Leaving the block releases a counted object. */
+ * point to a collected object. Leaving the block releases a counted object. Each use of either
+ * macro serves one variable, which cannot be an array. */
+#define CORDON_SLOT_(variable) ((void)sizeof((variable) = NULL), &(variable))
 #define CORDON_ROOT(variable)                                                                      \
-    CORDON_SCOPE_(CORDON_JOIN(cordon_root_, __COUNTER__), cordon_root_enter, &(variable))
+    CORDON_SCOPE_(CORDON_JOIN(cordon_root_, __COUNTER__), cordon_root_enter, CORDON_SLOT_(variable))
 #define CORDON_GLOBAL_ROOT(variable)                                                               \
     do {                                                                                           \
         static struct cordon_scope cordon_root;                                                    \
-        if (!cordon_root.subject)                                                                  \
-            cordon_root_enter(&cordon_root, &(variable));                                          \
-        cordon_root.serial = 0;                                                                    \
+        cordon_global_root_enter(&cordon_root, CORDON_SLOT_(variable));                            \
     } while (0)
 void cordon_root_enter(struct cordon_scope *scope, void *variable);
+void cordon_global_root_enter(struct cordon_scope *scope, void *variable);
 
 /* A new object has a count of 0: assign it to a slot. */
 #define CORDON_RC_NEW(tag) ((struct tag *)cordon_rc_new(&cordon_type_##tag))

@@ -64,8 +64,13 @@ PUBLIC void *cordon_gc_new(const struct cordon_type *type)
 
 PUBLIC void cordon_gc_set(void *object, void *slot, const void *value)
 {
-    if (typed_check_store(address_of(slot), address_of(value), CALLER))
-        gc_write(heap(), address_of(object), slot, address_of(value));
+    addr_t holder = address_of(object);
+    if (!typed_check_store(address_of(slot), address_of(value), CALLER))
+        return;
+    if (gc_is_object(holder) && type_of(holder) == &untyped && gc_is_object(address_of(value)))
+        finding_raise_damage("the collector cannot see a pointer in bytes that have no type",
+                             address_of(slot), CALLER);
+    gc_write(heap(), holder, slot, address_of(value));
 }
 
 PUBLIC void cordon_gc_pin(const void *object)

@@ -19,6 +19,7 @@ static void forget(void)
 
 static bool assign(addr_t *slot, addr_t value, site_t site)
 {
+    (void)refcount_may_release(counted, *slot, site);
     bool done = refcount_assign(counted, slot, value);
     while (counted->queue)
         (void)refcount_process(counted, site);
@@ -27,7 +28,7 @@ static bool assign(addr_t *slot, addr_t value, site_t site)
 
 static void release_root(addr_t *slot, site_t site)
 {
-    if (typed_is(*slot, SHADOW_COUNTED))
+    if (refcount_may_release(counted, *slot, site) && typed_is(*slot, SHADOW_COUNTED))
         (void)assign(slot, 0, site);
 }
 

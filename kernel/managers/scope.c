@@ -5,6 +5,7 @@
 #include "heap/objects/typed.h"
 #include "heap/variables.h"
 #include "kernel/runtime.h"
+#include "kernel/verdict.h"
 
 #pragma weak cordon_current_task
 
@@ -97,4 +98,13 @@ PUBLIC void cordon_root_enter(struct cordon_scope *scope, void *variable)
     scope->subject = variable;
     scope->end = end_root;
     scope_enter(scope, &scopes.roots);
+}
+
+PUBLIC void cordon_global_root_enter(struct cordon_scope *scope, void *variable)
+{
+    if (!scope->subject)
+        cordon_root_enter(scope, variable);
+    else if (scope->subject != variable)
+        verdict_refuse("each CORDON_GLOBAL_ROOT serves one variable, but one was given a second");
+    scope->serial = 0; /* no longjmp() ends it */
 }
