@@ -30,7 +30,8 @@ static inline unsigned layout_ram_words(void)
 /* On a board only. */
 LINKER_RANGE(region) /* what `mem` hands out */
 LINKER_RANGE(flash)
-LINKER_RANGE(closed) /* to be made inaccessible; may be empty */
+LINKER_RANGE(first_gap) /* just below the program's first global */
+LINKER_RANGE(closed)    /* to be made inaccessible; may be empty */
 
 /* Gives the program's variables their initial values. On a board only. */
 void layout_load_globals(void);

@@ -63,6 +63,7 @@ PUBLIC void cordon_prepare_stack(void *stack, size_t size)
     addr_t start = round_up(address_of(stack), GRANULE), end = address_of(stack) + size;
     if (!range_holds(layout_ram(), start) || end > layout_ram().end || end < start)
         verdict_refuse("a task's stack lies outside Cordon's RAM");
+    runtime_allow_other_stacks();
     for (uint8_t *shadow = shadow_of(start); shadow < shadow_of(end); shadow++)
         if (!shadow_is_poison(*shadow) || shadow_is_stack_poison(*shadow))
             *shadow = SHADOW_OPEN;

@@ -7,6 +7,7 @@
 
 enum {
     MOST_STEPS = 48,
+    LEAF_FRAME = 36,    /* r4 to r11, and lr */
     LIBC_FRAMES = 2048, /* bytes of stack that are searched for the way out of libc */
 };
 
@@ -51,14 +52,30 @@ static bool is_call_of_libc(site_t site)
     return callee && !unwind_entry(callee) && unwind_entry(site - 3);
 }
 
+/* A leaf, such as memcpy, still has its site in lr. If it has saved that too, its frame ends there.
+ */
+static void step_out_of_leaf(addr_t *r)
+{
+    for (addr_t slot = r[REG_SP]; slot < r[REG_SP] + LEAF_FRAME; slot += 4) {
+        if (slot % 4 || !range_holds(layout_ram(), slot))
+            return;
+        if (WORD(slot) == r[REG_PC]) {
+            r[REG_SP] = slot + 4;
+            return;
+        }
+    }
+}
+
 /* libc has no tables, so its frames are searched for the call that entered it. A frame pointer
  * that libc saved is lost; it is usually the stack pointer. */
 static bool step_out_of_libc(addr_t *r)
 {
     r[REG_PC] = r[REG_LR];
     r[REG_LR] = 0;
-    if (is_programs(r[REG_PC]) && follows_a_call(r[REG_PC]))
-        return true; /* a leaf, such as memcpy */
+    if (is_call_of_libc(r[REG_PC]) || (is_programs(r[REG_PC]) && follows_a_call(r[REG_PC]))) {
+        step_out_of_leaf(r);
+        return true;
+    }
     for (addr_t end = r[REG_SP] + LIBC_FRAMES; !is_call_of_libc(r[REG_PC]); r[REG_SP] += 4) {
         if (r[REG_SP] >= end || r[REG_SP] % 4 || !range_holds(layout_ram(), r[REG_SP]))
             return false;
@@ -123,10 +140,12 @@ void backtrace_of_trap(struct backtrace *backtrace, const struct registers *regi
         r[REG_LR] = 0;
     }
     backtrace->count = 0;
-    if (COMPACT) /* the stopped instruction, or else its caller */
-        backtrace->frames[backtrace->count++] = r[is_programs(r[REG_PC]) ? REG_PC : REG_LR];
-    else
+    if (COMPACT) { /* the stopped instruction, or else its caller */
+        backtrace->frames[0] = r[is_programs(r[REG_PC]) ? REG_PC : REG_LR];
+        backtrace->count = is_programs(backtrace->frames[0]);
+    } else {
         collect(backtrace, &frame, 0, MOST_FRAMES);
+    }
 }
 
 /* Whether the function called from the site at `slot` has a frame that ends at the stack pointer.

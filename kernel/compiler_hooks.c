@@ -18,6 +18,9 @@ PUBLIC void __asan_unregister_globals(const struct global *globals, size_t count
 
 PUBLIC void __asan_alloca_poison(addr_t start, bytes_t size)
 {
+    if ((int)size < 0)
+        finding_raise(&(struct finding){FINDING_STACK_OVERFLOW, ACTION_OTHER, CALLER,
+                                        .detail = "an array of negative length"});
     variable_guard_alloca(start, size);
 }
 

@@ -2,6 +2,8 @@
 
 #include "heap/check_access.h"
 #include "kernel/access_hooks.h"
+#include "kernel/console.h"
+#include "kernel/runtime.h"
 #include "kernel/verdict.h"
 
 static const char *const causes[] = {
@@ -17,6 +19,15 @@ static const char *const causes[] = {
     [TRAP_COUNTDOWN] = "a SysTick interrupt without a handler",
 };
 
+/* Firmware's stack usually lies above Cordon's variables, and so has gone through them. */
+static void forget_what_the_stack_overran(void)
+{
+    if (layout_stack().end > address_of(&verdict)) {
+        verdict = (struct verdict){0};
+        console = (struct console){0};
+    }
+}
+
 _Noreturn void core_trapped(const struct trap *trap)
 {
     if (trap->cause == TRAP_COUNTDOWN && fuse_blown)
@@ -26,9 +37,11 @@ _Noreturn void core_trapped(const struct trap *trap)
                               .detail = causes[trap->cause]};
     if (trap->has_address)
         finding.address = trap->address;
-    if (trap->cause == TRAP_STACK || sp < layout_ram().start + 2 * NULL_PAGE) {
+    if (trap->cause == TRAP_STACK || sp < layout_ram().start + 2 * NULL_PAGE ||
+        (trap->on_main_stack && runtime_stack_has_overrun(sp))) {
         finding = (struct finding){FINDING_STACK_OVERFLOW, ACTION_OTHER, 1,
                                    .detail = "the stack is used up"};
+        forget_what_the_stack_overran();
     } else if (pc < NULL_PAGE) {
         finding.kind = FINDING_NULL;
         finding.detail = "a call through a null pointer";

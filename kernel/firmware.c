@@ -17,6 +17,10 @@ enum {
 extern const struct cordon_port cordon_port;
 extern int main(void) WEAK;
 
+/* The main stack's start while that is the only stack. It lies by the shadow, where an
+ * overflow comes last. */
+extern addr_t cordon_stack_floor[];
+
 static unsigned started;
 static bool constructed;
 
@@ -61,6 +65,7 @@ bool runtime_try_to_start(void)
     if (started != STARTED && !find_problem()) {
         runtime_reset(region());
         started = STARTED;
+        *cordon_stack_floor = MIN(layout_stack().start, core_stack_pointer());
         core_set_boot_mark();
     }
     return started == STARTED;
@@ -100,4 +105,14 @@ bool runtime_is_checking(void)
 {
     return started == STARTED &&
            (core_on_process_stack() || core_has_boot_mark() || is_past_startup());
+}
+
+bool runtime_stack_has_overrun(addr_t sp)
+{
+    return *cordon_stack_floor == layout_stack().start && sp < *cordon_stack_floor;
+}
+
+void runtime_allow_other_stacks(void)
+{
+    *cordon_stack_floor = 0;
 }

@@ -23,3 +23,8 @@ void runtime_on_reset(struct reset_hook *hook);
 bool runtime_is_checking(void);
 bool runtime_try_to_start(void);
 void runtime_ensure_started(void);
+
+/* Whether the main stack, at `sp`, has grown down into the variables below it. Never on a board,
+ * whose stack is lowest; nor once runtime_allow_other_stacks() says that `sp` may be a task's. */
+bool runtime_stack_has_overrun(addr_t sp);
+void runtime_allow_other_stacks(void);

@@ -9,6 +9,8 @@
 #include "kernel/runtime.h"
 #include "kernel/settings.h"
 
+#pragma weak cordon_fault_handler /* linked only if the vector table has it */
+
 struct verdict verdict;
 
 static struct {
@@ -70,6 +72,9 @@ void verdict_add(struct finding *finding, const struct backtrace *backtrace)
 
 void finding_raise(struct finding *finding)
 {
+    if (cordon_fault_handler && !core_on_process_stack() &&
+        runtime_stack_has_overrun(core_stack_pointer()))
+        __builtin_trap(); /* that is the cause of whatever has been found */
     if (!runtime_is_checking() || verdict.reporting)
         return;
     bool typed = finding->site % 2 == 0; /* at the monitor, where a finding ends nothing */

@@ -20,13 +20,15 @@
     cordon_shadow = .;
     . += MAX(LENGTH(RAM) / 8, 256);
     . = ALIGN(8);
+    cordon_crash_stack = .;
+    cordon_stack_floor = .;
+    . += 8;
     cordon_reserved_end = .;
 } > RAM
 
 cordon_ram_start = ORIGIN(RAM);
 cordon_ram_end = ORIGIN(RAM) + LENGTH(RAM);
 cordon_reserved_start = cordon_shadow;
-cordon_crash_stack = cordon_reserved_end;
 cordon_code_start = ORIGIN(FLASH);
 cordon_code_end = ORIGIN(FLASH) + LENGTH(FLASH);
 cordon_unwind_start = ADDR(.cordon_unwind);

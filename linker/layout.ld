@@ -4,7 +4,7 @@
 
    The stack is lowest, so a deep one leaves RAM and faults, and never meets the heap. */
 ENTRY(Reset_Handler)
-EXTERN(cordon_vectors cordon_boot)
+EXTERN(cordon_vectors cordon_boot cordon_spare_start cordon_spare_end)
 
 cordon_flash_start = ORIGIN(FLASH);
 cordon_flash_end = ORIGIN(FLASH) + LENGTH(FLASH);
@@ -91,8 +91,20 @@ SECTIONS
         cordon_reserved_end = .;
     } > RAM AT > RAM
 
-    .data : { *(.data .data.*) . = ALIGN(8); } > RAM AT > FLASH
+    /* The compiler puts a gap after each of the program's globals, but none before the first. So
+       they lie together, after one made here, with libc's before and after them. */
+    .data : {
+        *lib[cgm]*.a:*(.data .data.*)
+        . = ALIGN(8);
+        cordon_first_gap_start = .;
+        . += 16;
+        . = ALIGN(32);
+        cordon_first_gap_end = .;
+        *(.data .data.*)
+        . = ALIGN(8);
+    } > RAM AT > FLASH
     .bss (NOLOAD) : {
+        *(EXCLUDE_FILE(*lib[cgm]*.a:*) .bss.*)
         *(.bss .bss.* COMMON .noinit .noinit.*)
         . = ALIGN(8);
         cordon_globals_end = .;
@@ -108,7 +120,7 @@ PROVIDE(cordon_spare_start = ALIGN(LOADADDR(.data) + SIZEOF(.data), 256));
 PROVIDE(cordon_spare_end = cordon_flash_end);
 
 /* Addresses where the bus alone would let a deep stack or a wild pointer pass; the MPU closes them.
-   On Armv7-M, their count is a power of two. */
+   On Armv7-M, their count is a power of two, and flash among them stays open. */
 PROVIDE(cordon_closed_start = 0);
 PROVIDE(cordon_closed_end = 0);
 

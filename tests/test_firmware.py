@@ -195,3 +195,12 @@ def test_an_installed_cordon_needs_no_sources(get_sources, tmp_path):
 def test_the_version_stands_alike_in_the_header_and_the_command():
     version = succeed(CORDON, "--version").out.split()[1]
     assert f'CORDON_VERSION "{version}"' in (LIBRARY / "include/cordon.h").read_text()
+
+
+@pytest.mark.parametrize("board", ["mps2-an385", "microbit"])
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_stack_that_overruns_cordons_variables_gets_one_plain_report(firmware, board, level):
+    deep = "int f(int n) { volatile int a[9]; for (int i = 0; i < 9; i++) a[i] = n | 0x1010101;"
+    log = firmware("f(0);", deep + "return f(n + 1) + a[3]; }", level, board=board)
+    assert log.startswith("error[E3072]") and log.count("error") == 1 and log.isascii()
+    assert "command" not in log and log.endswith("status 99\n")

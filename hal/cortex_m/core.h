@@ -52,6 +52,7 @@ enum trap_cause {
 
 struct trap {
     enum trap_cause cause;
+    bool on_main_stack;
     bool has_address;
     bool is_write; /* this and the size are known on Armv6-M only */
     bytes_t size;

@@ -38,10 +38,10 @@ static void set_regions(struct range flash, struct range closed)
         READ_ONLY_CACHED = 6 << 24 | 1 << 17,
         NO_ACCESS = 1 << 28,
     };
-    set_region(0, flash.start, READ_ONLY_CACHED | size_field(flash.end - flash.start));
-    set_region(1, 0, NO_ACCESS | size_field(256));
-    if (closed.end != closed.start)
-        set_region(2, closed.start, NO_ACCESS | size_field(closed.end - closed.start));
+    if (closed.end != closed.start) /* where regions overlap, the highest number wins */
+        set_region(0, closed.start, NO_ACCESS | size_field(closed.end - closed.start));
+    set_region(1, flash.start, READ_ONLY_CACHED | size_field(flash.end - flash.start));
+    set_region(2, 0, NO_ACCESS | size_field(256));
 }
 #endif
 

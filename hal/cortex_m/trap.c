@@ -117,8 +117,9 @@ __attribute__((used)) addr_t trap_decode(struct entry *entry)
         trap.registers.r[8 + i] = entry->r8_to_r11[i];
     }
     addr_t code = entry->exception_return;
+    trap.on_main_stack = !(code & RETURN_TO_PROCESS_STACK);
     unsigned interrupted =
-        read_frame(code & RETURN_TO_PROCESS_STACK ? entry->process_sp : entry->main_sp, code);
+        read_frame(trap.on_main_stack ? entry->main_sp : entry->process_sp, code);
     read_faulting_instruction();
     if (!(code & RETURN_WITHOUT_FPU_STATE))
         mmio_update(FPU_FPCCR, 1, 0); /* forget the FPU state that was to be saved lazily */

@@ -1,5 +1,6 @@
 #include "hal/cortex_m/countdown.h"
 #include "hal/layout.h"
+#include "heap/shadow.h"
 #include "kernel/board/board.h"
 #include "kernel/report/json.h"
 #include "kernel/report/report.h"
@@ -8,7 +9,9 @@
 
 void system_reset(void)
 {
+    struct range gap = layout_first_gap();
     runtime_reset(layout_region());
+    shadow_poison(gap.start, gap.end - gap.start, SHADOW_GLOBAL_GAP);
 }
 
 /* On a board, the guards are up before any of the program runs. */
@@ -23,6 +26,16 @@ bool runtime_try_to_start(void)
 }
 
 void runtime_ensure_started(void)
+{
+}
+
+bool runtime_stack_has_overrun(addr_t sp)
+{
+    (void)sp;
+    return false;
+}
+
+void runtime_allow_other_stacks(void)
 {
 }
 

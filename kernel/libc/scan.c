@@ -234,7 +234,7 @@ static bool convert(struct scan *scan, const char **text, va_list *arguments, in
 
     void *to = stores ? va_arg(*arguments, void *) : NULL;
     if (stores && !to)
-        (void)libc_writes(to, 1, scan->site);
+        (void)libc_writes(to, strchr("cs[", letter) ? 1 : conversion.size, scan->site);
     if (letter == 'n') {
         if (to)
             store_integer(to, conversion.size, scan->count, scan->site);

@@ -7,6 +7,8 @@
 
 #include "kernel/libc/checks.h"
 
+#define DATE_BYTES sizeof "Thu Jan  1 00:00:00 1970\n"
+
 /* A parser reads the number and one byte more. If there is none, that byte follows the spaces. */
 static void check_parsed(const char *text, char *stop, char **end, site_t site)
 {
@@ -60,4 +62,13 @@ CHECKED(struct tm *, gmtime_r, (const time_t *time, struct tm *parts), (time, pa
         READS(time, sizeof *time) && WRITES(parts, sizeof *parts), NULL)
 CHECKED(struct tm *, localtime_r, (const time_t *time, struct tm *parts), (time, parts),
         READS(time, sizeof *time) && WRITES(parts, sizeof *parts), NULL)
+CHECKED(struct tm *, gmtime, (const time_t *time), (time), READS(time, sizeof *time), NULL)
+CHECKED(struct tm *, localtime, (const time_t *time), (time), READS(time, sizeof *time), NULL)
+CHECKED(char *, ctime, (const time_t *time), (time), READS(time, sizeof *time), NULL)
+CHECKED(char *, asctime, (const struct tm *parts), (parts), READS(parts, sizeof *parts), NULL)
+CHECKED(char *, ctime_r, (const time_t *time, char *to), (time, to),
+        READS(time, sizeof *time) && WRITES(to, DATE_BYTES), NULL)
+CHECKED(char *, asctime_r, (const struct tm *parts, char *to), (parts, to),
+        READS(parts, sizeof *parts) && WRITES(to, DATE_BYTES), NULL)
+CHECKED(int, rand_r, (unsigned *seed), (seed), WRITES(seed, sizeof *seed), 0)
 /* clang-format on */

@@ -6,5 +6,5 @@ MEMORY
 }
 PROVIDE(cordon_stack_size = 1M);
 PROVIDE(cordon_heap_size = 1M);
-cordon_closed_start = ORIGIN(RAM) - 256M;
+cordon_closed_start = 0;
 cordon_closed_end = ORIGIN(RAM);

@@ -1,0 +1,18 @@
+/* The functions of <math.h> that give a second result through a pointer. */
+#define _GNU_SOURCE
+#include <math.h>
+
+#include "kernel/libc/checks.h"
+
+#define GIVES(result) WRITES(result, sizeof *(result))
+
+/* clang-format off */
+#define FOR_ONE_PRECISION(real, suffix) \
+    CHECKED(real, modf##suffix, (real x, real whole[]), (x, whole), GIVES(whole), 0) \
+    CHECKED(real, frexp##suffix, (real x, int *power), (x, power), GIVES(power), 0) \
+    CHECKED(real, remquo##suffix, (real x, real y, int *bits), (x, y, bits), GIVES(bits), 0)
+/* clang-format on */
+
+FOR_ONE_PRECISION(float, f)
+FOR_ONE_PRECISION(double, )
+FOR_ONE_PRECISION(long double, l)
