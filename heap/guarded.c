@@ -240,6 +240,16 @@ static bool size_of(struct manager *self, addr_t start, bytes_t *size)
     return true;
 }
 
+static bool is_damaged(struct manager *self, addr_t start)
+{
+    bytes_t size, lead = guarded_lead(guarded_of(self));
+    irq_state state = irq_lock();
+    bool damaged =
+        size_of(self, start, &size) && !guarded_guards_are_intact(start, start + size - 1, lead);
+    irq_unlock(state);
+    return damaged;
+}
+
 static struct bounds bounds(struct manager *self)
 {
     struct guarded *heap = guarded_of(self);
@@ -253,6 +263,7 @@ const struct manager_ops guarded_ops = {
     .alloc = allocate,
     .free = release,
     .size_of = size_of,
+    .is_damaged = COMPACT ? NULL : is_damaged,
     .walk = guarded_walk,
     .bounds = bounds,
     .check = guarded_check,

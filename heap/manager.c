@@ -18,7 +18,8 @@ addr_t manager_realloc(struct manager *self, addr_t start, bytes_t size, site_t 
 {
     const struct manager_ops *ops = self->ops;
     bytes_t old_size;
-    if (!ops->size_of(self, start, &old_size)) {
+    if (!ops->size_of(self, start, &old_size) ||
+        (!COMPACT && ops->is_damaged && ops->is_damaged(self, start))) {
         ops->free(self, start, site); /* raises the finding that says why */
         return 0;
     }

@@ -37,6 +37,9 @@ struct manager_ops {
     /* Whether a live block starts here, and if so how many of its bytes may be used. */
     bool (*size_of)(struct manager *self, addr_t start, bytes_t *size);
 
+    /* Whether `free` would refuse a live block, for damage to its guards. May be NULL: never. */
+    bool (*is_damaged)(struct manager *self, addr_t start);
+
     /* Visits every block, a span at a time and in address order. Reusable neighbours come as
      * one. It ends, however damaged the heap is. */
     void (*walk)(struct manager *self, block_visitor *visit, void *context);

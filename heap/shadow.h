@@ -65,6 +65,7 @@ static inline bool shadow_is_poison(uint8_t code)
 /* Whether a granule may be used up to and including the byte at `offset`. */
 HOT bool shadow_allows(const uint8_t *shadow, unsigned offset)
 {
+    /* NOLINTNEXTLINE(bugprone-signed-char-misuse,cert-str34-c): poison is meant to be negative */
     int code = (int8_t)*shadow;
     OPAQUE(code);
     return !code || code > (int)offset;

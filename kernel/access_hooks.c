@@ -22,6 +22,7 @@ static inline __attribute__((always_inline)) unsigned load_shadow(addr_t address
 static inline __attribute__((always_inline)) bool fits_granule(addr_t address, bytes_t size,
                                                                unsigned codes)
 {
+    /* NOLINTNEXTLINE(bugprone-signed-char-misuse,cert-str34-c): poison is meant to be negative */
     int code = (int8_t)codes;
     OPAQUE(code);
     if (size > 1 && likely(!(code | address << (32 - __builtin_ctz(MAX(size, 2))))))

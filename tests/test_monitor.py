@@ -261,3 +261,8 @@ def test_a_person_is_never_timed_out(program):
             process.wait(2)
         type_keys(b"A\n", b"A")
     assert process.returncode == ord("A")
+
+
+def test_a_refused_realloc_leaves_no_block_behind():
+    done = monitor("a = malloc 10\npoke a+10 1\na = realloc a 200\nleaks\n")
+    assert re.findall(r"error\[(\w+)\]", done.err) == ["E3063"]

@@ -109,6 +109,7 @@ def test_instructions_are_counted_exactly(write, replay):
         ("LOOP", 3, "endless loop"),
         ("CRASH", 6, "it crashed"),
         ("OVERLAP", 11, "overlaps"),
+        ("UNDERRUN", 3, "below the heap"),
     ],
 )
 def test_a_broken_mm_c_fails_for_the_right_reason(write, replay, fault, line, reason):
@@ -150,6 +151,12 @@ def test_comparing_tracing_checking_and_drawing(replay, tmp_path):
     assert len(ElementTree.parse(tmp_path / "t.svg").findall(".//{*}polygon")) == 5 * 2
     best = replay(TRACES / "3-fit.rep", "--heap", "implicit", "--fit", "best")
     assert best.allocators[0]["traces"][0]["utilisation"] == segregated
+
+
+@pytest.mark.parametrize("board", ["microbit", "mps2-an385"])
+def test_other_boards_score_too(write, replay, board):
+    done = replay("--board", board, "--mm", MM, write("t.rep", "a 0 24\nf 0\n"))
+    assert done.returncode == 0 and done.allocators[0]["score"] > 0
 
 
 def test_the_heap_has_20_mib(write, replay):

@@ -304,3 +304,48 @@ def test_closed_streams_are_no_trouble(program):
         CORDON, "run", program("return getchar() == EOF ? 4 : 5;"), preexec_fn=lambda: os.close(0)
     )
     assert done.returncode == 4
+
+
+@pytest.mark.parametrize(
+    "body, said",
+    [
+        ('sscanf("1", "%d", (int *)0);', "null-dereference: write of 4 bytes"),
+        ('printf("%s", (char *)12345678);', "cpu-fault"),
+        ("void *a = cordon_arena(0); cordon_release(a); cordon_alloc(a, 1);", "a released arena"),
+    ],
+)
+def test_a_report_says_what_was_done(program, body, said):
+    done = cordon("run", program(body))
+    assert done.returncode == 99 and said in done.err and "program.c:1" in done.err
+
+
+def test_a_request_by_libc_is_blamed_on_the_programs_line(program):
+    source = program("char *text; size_t size; return !open_memstream(&text, &size);")
+    done = cordon("run", source, "--heap-size", "4K")
+    assert re.search(r"request .*program.c:1", done.err) and "(inside libc)" in done.err
+
+
+NODE = "struct node { struct node *next; }; CORDON_TYPE(node, CORDON_FIELD(node, next, node));"
+
+
+@pytest.mark.parametrize(
+    "body, status, said",
+    [
+        ("struct node *a[2] = {0}; CORDON_ROOT(a);", 125, "array type"),
+        (
+            "static struct node *a[2]; for (int i = 0; i < 2; i++) CORDON_GLOBAL_ROOT(a[i]);",
+            125,
+            "one variable",
+        ),
+        ("static struct node *a; for (int i = 0; i < 2; i++) CORDON_GLOBAL_ROOT(a);", 0, ""),
+        (
+            "struct node *a = cordon_alloc(cordon_gc_region(), sizeof *a); CORDON_ROOT(a);"
+            "CORDON_GC_SET(a, next, CORDON_GC_NEW(node));",
+            99,
+            "bytes that have no type",
+        ),
+    ],
+)
+def test_a_pointer_that_the_collector_would_not_see_is_refused(program, body, status, said):
+    done = cordon("run", program(body, NODE))
+    assert done.returncode == status and said in done.err

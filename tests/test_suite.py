@@ -20,6 +20,7 @@ BUGGY = "#include <stdlib.h>\nint main(void) {\n char *p = malloc(1);\n p[1] = 0
         ("// expect: E3062\n" + BUGGY + "// @allocated", "expected `allocated` at"),
         ("// expect: E3062\n// fixed-by: -DNOTHING\n" + BUGGY, "(fixed)"),
         ("// expect-outptu: hello\n" + HELLO, "case.c:1: expect-outptu: unknown declaration"),
+        ("// boards: microbti\n" + HELLO, "case.c:1: boards: unknown board `microbti`"),
         ("// options: -fplugin=x\n" + HELLO, "cannot ask for -fplugin"),
         ("// options: --json x\n" + HELLO, "unrecognized"),
         ("// options: --max-steps 9999\nint main(void) { for (;;); }", "and got 124"),

@@ -5,6 +5,7 @@
 #include "hal/mem.h"
 
 #define PATTERN_STEP 0x9E3779B1U
+#define MARGIN_BYTE  0xCB
 
 static void *map_zeros(bytes_t size)
 {
@@ -14,6 +15,7 @@ static void *map_zeros(bytes_t size)
 
 bool ledger_init(struct ledger *ledger, unsigned ids, struct range space)
 {
+    memset(pointer_to(space.start - LEDGER_MARGIN), MARGIN_BYTE, LEDGER_MARGIN);
     *ledger = (struct ledger){map_zeros((ids + 1) * sizeof(struct entry)),
                               map_zeros((space.end - space.start) / 64 + 8), space, 0};
     return ledger->entries && ledger->taken;
@@ -97,4 +99,12 @@ void ledger_remove(struct ledger *ledger, unsigned id)
         (void)flip(ledger, *entry);
     ledger->live -= entry->size;
     *entry = (struct entry){0};
+}
+
+bool ledger_margin_is_intact(const struct ledger *ledger, bytes_t size)
+{
+    unsigned differences = 0;
+    for (addr_t at = ledger->space.start - size; at < ledger->space.start; at += 4)
+        differences |= WORD(at) ^ MARGIN_BYTE * 0x01010101U;
+    return !differences;
 }

@@ -3,6 +3,10 @@
 
 #include "hal/machine.h"
 
+enum {
+    LEDGER_MARGIN = 512 /* mapped bytes below the heap, which keep stray writes from the ledger */
+};
+
 struct entry {
     addr_t start; /* 0 while the id has no block */
     bytes_t size;
@@ -25,3 +29,7 @@ const char *ledger_enter(struct ledger *ledger, unsigned id, struct entry block,
 
 bool ledger_is_intact(const struct ledger *ledger, unsigned id);
 void ledger_remove(struct ledger *ledger, unsigned id);
+
+/* Whether the `size` bytes just below the heap, up to LEDGER_MARGIN, are as ledger_init() left
+ * them. */
+bool ledger_margin_is_intact(const struct ledger *ledger, bytes_t size);

@@ -112,6 +112,12 @@ static __attribute__((naked)) void *do_nothing(void)
     __asm__("bx lr");
 }
 
+static void check_margin(bytes_t size)
+{
+    if (!ledger_margin_is_intact(&replay.ledger, size))
+        conclude("failed", "it has written below the heap's start");
+}
+
 static void carry_out(const struct request *request)
 {
     const struct subject *subject = replay.subject;
@@ -133,6 +139,7 @@ static void carry_out(const struct request *request)
     if (replay.options & OPTION_TRACE)
         say("line %u: %c %d %u -> 0x%08x\n", replay.reader.line, request->kind, request->id,
             request->size, frees ? old.start : block.start);
+    check_margin(16); /* all of it only at the end */
     const char *fault = ledger_enter(ledger, id, block, MIN(old.size, block.size), subject->top());
     if (!fault && replay.options & OPTION_CHECK && !subject->check())
         fault = "the heap checker failed";
@@ -162,6 +169,7 @@ static void run_trace(void)
         }
     }
     countdown_stop();
+    check_margin(LEDGER_MARGIN);
     for (unsigned id = 0; id < replay.ids; id++)
         if (!ledger_is_intact(&replay.ledger, id))
             conclude("failed", "a block that was never freed has lost its contents");
@@ -179,10 +187,10 @@ PUBLIC int main(int argc, char **argv)
     if (!size) /* half of what the board has */
         size = (mem_top().start - mem_region().start) / 2;
     size = round_down(size, MIN_ALIGN);
-    addr_t start = size < MEM_PAGE ? 0 : mem_map(size);
+    addr_t start = size < MEM_PAGE ? 0 : mem_map(LEDGER_MARGIN + size);
     if (!start)
         verdict_refuse("this board cannot have a heap of that size");
-    struct range space = {start, start + size};
+    struct range space = {start + LEDGER_MARGIN, start + LEDGER_MARGIN + size};
     read_trace(space);
     if (replay.options & OPTION_ONLY_READ)
         conclude("only_read", "");

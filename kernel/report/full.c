@@ -1,3 +1,4 @@
+#include "hal/layout.h"
 #include "heap/sites.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/report.h"
@@ -16,7 +17,10 @@ void report_full(struct manager *manager, bytes_t request, site_t site)
     report("note: out of memory: a request for %u bytes gets NULL\n"
            "  %u of %u bytes are free, and the largest hole is %u\n",
            request, spare + totals.untouched, totals.bounds.limit, totals.largest_hole);
-    report_site("request", 0, site);
+    struct backtrace backtrace = {1, {site}};
+    if (!COMPACT && range_holds(layout_runtime(), site))
+        backtrace_of_call(&backtrace, site);
+    report_site("request", 0, backtrace.count ? backtrace.frames[0] : site);
 
     struct site_group top[TOP_SITES] = {0};
     struct site_page page = {0};

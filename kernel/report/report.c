@@ -146,6 +146,8 @@ void report_as_text(const struct finding *finding, const struct backtrace *backt
     report_where(printer, finding);
     report("\n");
     report_each_site(finding, backtrace, report_site);
-    report("  hint: %s`explain E%u` says more\n", code->hint, code->number);
+    bool hint_fits = finding->kind != FINDING_INVALID_FREE || finding->action == ACTION_FREE;
+    report("  hint: %s`explain E%u` says more\n", COMPACT || hint_fits ? code->hint : "",
+           code->number);
     report_end(finding->site % 2 || finding->block.allocated % 2);
 }

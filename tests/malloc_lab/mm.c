@@ -69,6 +69,9 @@ void *mm_realloc(void *block, size_t size)
     if (size <= room)
         return block;
     void *moved = mm_malloc(size);
+#ifdef BROKEN_UNDERRUN
+    memset((char *)mem_heap_lo() - 64, 0, 64);
+#endif
 #ifdef BROKEN_REALLOC
     room /= 2;
 #endif

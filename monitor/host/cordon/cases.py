@@ -7,7 +7,7 @@ import re
 import shlex
 from dataclasses import dataclass, field, replace
 
-from . import Failure, options
+from . import Failure, boards, options
 
 DECLARATION = re.compile(
     r"^\s*(?://+|/?\*+)\s*(expect[\w-]*|options|args|input|fixed-by|boards)"
@@ -79,7 +79,8 @@ def declare(case: Case, key: str, value: str) -> None:
     elif key == "options":
         case.chosen = with_options(case.chosen, value)
     elif key == "boards":
-        case.skipped = case.chosen.board not in re.split(r"[\s,]+", value.lower())
+        named = [boards.load(name).name for name in re.findall(r"[^\s,]+", value.lower())]
+        case.skipped = case.chosen.board not in named
     elif key != "fixed-by":
         raise Failure("unknown declaration")
 

@@ -130,6 +130,7 @@ class Driver:
             if session.findings[0]["kind"] == "heap-corruption":
                 run.reason = "the heap checker failed"
         elif session.ended == "fuse":
+            run.output = re.sub(r"cordon: the fuse blew.*\n", "", run.output)
             run.reason = f"an endless loop: one request took {STEPS_PER_REQUEST} instructions"
         elif session.ended == "timeout":
             run.reason = "it hung"

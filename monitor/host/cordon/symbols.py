@@ -77,6 +77,8 @@ class Symbols:
         width = max((len(frame.function) for frame in frames), default=0)
 
         def place(frame: Frame) -> str:
+            if "/newlib/libc/" in frame.file:
+                return "(inside libc)"
             return f"{frame.file}:{frame.line}" if frame.line else "(built without -g)"
 
         def lines(site: re.Match[str]) -> str:
