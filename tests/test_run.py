@@ -310,6 +310,7 @@ def test_closed_streams_are_no_trouble(program):
     "body, said",
     [
         ('sscanf("1", "%d", (int *)0);', "null-dereference: write of 4 bytes"),
+        ('sscanf("1", "%lf", (double *)0);', "null-dereference: write of 8 bytes"),
         ('printf("%s", (char *)12345678);', "cpu-fault"),
         ("void *a = cordon_arena(0); cordon_release(a); cordon_alloc(a, 1);", "a released arena"),
     ],

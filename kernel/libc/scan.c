@@ -165,11 +165,22 @@ static bool set_holds(const char *set, const char *end, int byte)
     return inverted;
 }
 
+/* The bytes that a conversion stores; for text, those of one letter. */
+static size_t stored_size(const struct conversion *conversion)
+{
+    int letter = tolower(conversion->letter);
+    if (strchr("cs[", letter))
+        return conversion->is_long ? sizeof(wchar_t) : 1;
+    if (strchr("aefg", letter))
+        return conversion->is_long ? sizeof(double) : sizeof(float);
+    return letter == 'p' ? sizeof(void *) : conversion->size;
+}
+
 /* For %c, %s and %[. Stores what it may, and checks the whole length at the end. */
 static bool scan_letters(struct scan *scan, const struct conversion *conversion, const char *set,
                          const char *set_end, char *to)
 {
-    size_t unit = conversion->is_long ? sizeof(wchar_t) : 1, size = 0;
+    size_t unit = stored_size(conversion), size = 0;
     char letter = conversion->letter;
     bool stores = to;
     for (int byte; (byte = peek(scan)) != END; size += unit) {
@@ -188,14 +199,13 @@ static bool scan_letters(struct scan *scan, const struct conversion *conversion,
 static bool scan_number(struct scan *scan, const struct conversion *conversion, void *to)
 {
     char letter = (char)tolower(conversion->letter);
-    size_t size = letter == 'p' ? sizeof to : conversion->size;
+    size_t size = stored_size(conversion);
     uint64_t bits = 0;
     if (strchr("aefg", letter)) {
         double value;
         if (!scan_real(scan, &value))
             return false;
         float narrow = (float)value;
-        size = conversion->is_long ? sizeof value : sizeof narrow;
         memcpy(&bits, conversion->is_long ? (void *)&value : &narrow, size);
     } else {
         static const char letters[] = "diuoxp";
@@ -234,7 +244,7 @@ static bool convert(struct scan *scan, const char **text, va_list *arguments, in
 
     void *to = stores ? va_arg(*arguments, void *) : NULL;
     if (stores && !to)
-        (void)libc_writes(to, strchr("cs[", letter) ? 1 : conversion.size, scan->site);
+        (void)libc_writes(to, stored_size(&conversion), scan->site);
     if (letter == 'n') {
         if (to)
             store_integer(to, conversion.size, scan->count, scan->site);
