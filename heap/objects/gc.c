@@ -82,21 +82,28 @@ static void make_room(struct gc *gc, site_t site)
     }
 }
 
+/* 0 if there is no room, or the old objects are due for a collection. */
+static addr_t new_old_unless_due(struct gc *gc, const struct type *type, site_t site)
+{
+    if (gc->old.used > gc->old_threshold)
+        return 0;
+    return gc_new_old(gc, type, type->size, MIN_ALIGN, site);
+}
+
 addr_t gc_new(struct gc *gc, const struct type *type, site_t site)
 {
     addr_t object = 0;
     if (type->size && type->size < (gc->young.end - gc->young.start) / 4 &&
         !(object = gc_new_young(gc, type))) {
         /* Collecting again for each object would cost much, and gain nothing. */
-        if (gc->is_crowded && gc->old.used <= gc->old_threshold &&
-            (object = gc_new_old(gc, type, type->size, MIN_ALIGN, site)))
+        if (gc->is_crowded && (object = new_old_unless_due(gc, type, site)))
             return object;
         make_room(gc, site);
         object = gc_new_young(gc, type);
         gc->is_crowded = !object;
     }
-    if (!object && gc->old.used <= gc->old_threshold)
-        object = gc_new_old(gc, type, type->size, MIN_ALIGN, site);
+    if (!object)
+        object = new_old_unless_due(gc, type, site);
     if (!object) {
         gc_collect_all(gc, site);
         object = gc_new_old(gc, type, type->size, MIN_ALIGN, site);

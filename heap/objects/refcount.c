@@ -29,12 +29,10 @@ addr_t refcount_new(struct refcount *heap, const struct type *type, site_t site)
     return store_alloc(&heap->store, type, type->size, MIN_ALIGN, site);
 }
 
-bool refcount_may_release(struct refcount *heap, addr_t pointer, site_t site)
+void refcount_check_release(struct refcount *heap, addr_t pointer, site_t site)
 {
-    if (!store_has_freed(&heap->store, pointer))
-        return true;
-    store_refuse_free(&heap->store, pointer, site);
-    return false;
+    if (store_has_freed(&heap->store, pointer))
+        finding_raise_at(FINDING_DOUBLE_FREE, ACTION_FREE, pointer, site);
 }
 
 static void release(struct refcount *heap, addr_t pointer)
@@ -72,9 +70,10 @@ bool refcount_process(struct refcount *heap, site_t site)
         return false;
     if (!(heap->queue = LINK(object)))
         heap->queue_tail = &heap->queue;
-    EACH_SLOT (slot, object)
-        if (refcount_may_release(heap, *slot, site))
-            release(heap, *slot);
+    EACH_SLOT (slot, object) {
+        refcount_check_release(heap, *slot, site);
+        release(heap, *slot);
+    }
     store_free(&heap->store, object, site);
     return true;
 }

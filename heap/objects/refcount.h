@@ -37,5 +37,5 @@ addr_t refcount_recount(struct refcount *heap, bool strict);
  * `trace` frees them. `visit` must not use the heap. */
 void refcount_visit_leaked(struct refcount *heap, block_visitor *visit, void *context);
 
-/* Raises a double-free, and answers false, if a slot's `pointer` is to an object that has gone. */
-bool refcount_may_release(struct refcount *heap, addr_t pointer, site_t site);
+/* Raises a double-free if a slot's `pointer` is to an object that has gone. */
+void refcount_check_release(struct refcount *heap, addr_t pointer, site_t site);

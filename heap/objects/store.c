@@ -40,18 +40,18 @@ static bool unmap_empty_shelf(struct mem_lender *lender)
     struct shelf **link = &store->shelves;
     while (*link && (*link)->objects)
         link = &(*link)->next;
-    struct span *span = *link && !store->visitors ? (struct span *)*link - 1 : NULL;
-    bytes_t size = span ? span->end - address_of(span) : 0;
-    if (span) {
-        *link = (*link)->next;
-        store->capacity -= size - SHELF_OVERHEAD;
+    if (!*link || store->visitors) {
+        irq_unlock(state);
+        return false;
     }
+    struct span *span = (struct span *)*link - 1;
+    bytes_t size = span->end - address_of(span);
+    *link = (*link)->next;
+    store->capacity -= size - SHELF_OVERHEAD;
     irq_unlock(state);
-    if (span) {
-        span_destroy(span, SHADOW_FREED);
-        mem_unmap(address_of(span), size);
-    }
-    return span;
+    span_destroy(span, SHADOW_FREED);
+    mem_unmap(address_of(span), size);
+    return true;
 }
 
 /* Each shelf is as large as all before it, if `mem` has that much. */

@@ -37,7 +37,7 @@ PUBLIC WEAK wchar_t *wcsdup(const wchar_t *text)
 
 static ssize_t read_until(char **line, size_t *size, int end, FILE *stream, site_t site)
 {
-    if (!WRITES(line, sizeof *line) || !WRITES(size, sizeof *size) || !READS(stream, 1))
+    if (!WRITES_ONE(line) || !WRITES_ONE(size) || !READS(stream, 1))
         return -1;
     size_t length = 0;
     for (int letter = end + 1; letter != (uint8_t)end && (letter = getc(stream)) != EOF; length++) {

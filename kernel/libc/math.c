@@ -4,13 +4,11 @@
 
 #include "kernel/libc/checks.h"
 
-#define GIVES(result) WRITES(result, sizeof *(result))
-
 /* clang-format off */
 #define FOR_ONE_PRECISION(real, suffix) \
-    CHECKED(real, modf##suffix, (real x, real whole[]), (x, whole), GIVES(whole), 0) \
-    CHECKED(real, frexp##suffix, (real x, int *power), (x, power), GIVES(power), 0) \
-    CHECKED(real, remquo##suffix, (real x, real y, int *bits), (x, y, bits), GIVES(bits), 0)
+    CHECKED(real, modf##suffix, (real x, real whole[]), (x, whole), WRITES_ONE(whole), 0) \
+    CHECKED(real, frexp##suffix, (real x, int *power), (x, power), WRITES_ONE(power), 0) \
+    CHECKED(real, remquo##suffix, (real x, real y, int *bits), (x, y, bits), WRITES_ONE(bits), 0)
 /* clang-format on */
 
 FOR_ONE_PRECISION(float, f)

@@ -77,7 +77,7 @@ static int print_to_memory(char *start, size_t size, const char *text, va_list l
 static int print_to_new_memory(char **result, const char *text, va_list list, site_t site)
 {
     size_t size = (size_t)print_to_memory(NULL, 0, text, list, site) + 1;
-    if (!WRITES(result, sizeof *result) || !(*result = allocate(size, MIN_ALIGN, site)))
+    if (!WRITES_ONE(result) || !(*result = allocate(size, MIN_ALIGN, site)))
         return -1;
     return print_to_memory(*result, size, text, list, site);
 }

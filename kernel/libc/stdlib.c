@@ -14,7 +14,7 @@ static void check_parsed(const char *text, char *stop, char **end, site_t site)
 {
     size_t length = stop > text ? (size_t)(stop - text) : strspn(text, " \t\n\v\f\r");
     (void)READS(text, length + 1);
-    if (end && WRITES(end, sizeof *end))
+    if (end && WRITES_ONE(end))
         *end = stop;
 }
 
@@ -57,18 +57,18 @@ WRAPPER(void, qsort, void *items, size_t count, size_t size,
 /* clang-format off */
 CHECKED(char *, getenv, (const char *name), (name), STRING(name), NULL)
 CHECKED(time_t, time, (time_t *now), (now), MAY_WRITE(now), -1)
-CHECKED(time_t, mktime, (struct tm *parts), (parts), WRITES(parts, sizeof *parts), -1)
+CHECKED(time_t, mktime, (struct tm *parts), (parts), WRITES_ONE(parts), -1)
 CHECKED(struct tm *, gmtime_r, (const time_t *time, struct tm *parts), (time, parts),
-        READS(time, sizeof *time) && WRITES(parts, sizeof *parts), NULL)
+        READS_ONE(time) && WRITES_ONE(parts), NULL)
 CHECKED(struct tm *, localtime_r, (const time_t *time, struct tm *parts), (time, parts),
-        READS(time, sizeof *time) && WRITES(parts, sizeof *parts), NULL)
-CHECKED(struct tm *, gmtime, (const time_t *time), (time), READS(time, sizeof *time), NULL)
-CHECKED(struct tm *, localtime, (const time_t *time), (time), READS(time, sizeof *time), NULL)
-CHECKED(char *, ctime, (const time_t *time), (time), READS(time, sizeof *time), NULL)
-CHECKED(char *, asctime, (const struct tm *parts), (parts), READS(parts, sizeof *parts), NULL)
+        READS_ONE(time) && WRITES_ONE(parts), NULL)
+CHECKED(struct tm *, gmtime, (const time_t *time), (time), READS_ONE(time), NULL)
+CHECKED(struct tm *, localtime, (const time_t *time), (time), READS_ONE(time), NULL)
+CHECKED(char *, ctime, (const time_t *time), (time), READS_ONE(time), NULL)
+CHECKED(char *, asctime, (const struct tm *parts), (parts), READS_ONE(parts), NULL)
 CHECKED(char *, ctime_r, (const time_t *time, char *to), (time, to),
-        READS(time, sizeof *time) && WRITES(to, DATE_BYTES), NULL)
+        READS_ONE(time) && WRITES(to, DATE_BYTES), NULL)
 CHECKED(char *, asctime_r, (const struct tm *parts, char *to), (parts, to),
-        READS(parts, sizeof *parts) && WRITES(to, DATE_BYTES), NULL)
-CHECKED(int, rand_r, (unsigned *seed), (seed), WRITES(seed, sizeof *seed), 0)
+        READS_ONE(parts) && WRITES(to, DATE_BYTES), NULL)
+CHECKED(int, rand_r, (unsigned *seed), (seed), WRITES_ONE(seed), 0)
 /* clang-format on */

@@ -19,10 +19,10 @@ CHECKED(size_t, strxfrm, (char *to, const char *from, size_t size), (to, from, s
 CHECKED(size_t, strlcat, (char *to, const char *from, size_t size), (to, from, size),
         WRITES(to, MIN(LENGTH_UP_TO(to, size) + LENGTH(from) + 1, size)), 0)
 CHECKED(char *, strtok_r, (char *text, const char *marks, char **rest), (text, marks, rest),
-        WRITES(rest, sizeof *rest) && STRING(marks) &&
+        WRITES_ONE(rest) && STRING(marks) &&
         (text ? STRING(text) : !*rest || READS(*rest, strcspn(*rest, marks) + 1)), NULL)
 CHECKED(char *, strsep, (char **rest, const char *marks), (rest, marks),
-        WRITES(rest, sizeof *rest) && STRING(marks) &&
+        WRITES_ONE(rest) && STRING(marks) &&
         (!*rest || READS(*rest, strcspn(*rest, marks) + 1)), NULL)
 CHECKED(size_t, wcslen, (const wchar_t *text), (text),
         READS(text, 1) && READS(text, (wcslen(text) + 1) * sizeof *text), 0)
@@ -190,7 +190,7 @@ SEARCH(size_t, strcspn, const char *, STRING(key), found + 1)
 WRAPPER(size_t, strftime, char *to, size_t size, const char *pattern, const struct tm *time)
 {
     const site_t site = CALLER;
-    (void)(STRING(pattern) && READS(time, sizeof *time));
+    (void)(STRING(pattern) && READS_ONE(time));
     size_t room = libc_room(to, size), length = strftime(to, room, pattern, time);
     if (!length && room < size && *pattern)
         (void)WRITES(to, room + 1);

@@ -19,7 +19,7 @@ static void forget(void)
 
 static bool assign(addr_t *slot, addr_t value, site_t site)
 {
-    (void)refcount_may_release(counted, *slot, site);
+    refcount_check_release(counted, *slot, site);
     bool done = refcount_assign(counted, slot, value);
     while (counted->queue)
         (void)refcount_process(counted, site);
@@ -28,8 +28,10 @@ static bool assign(addr_t *slot, addr_t value, site_t site)
 
 static void release_root(addr_t *slot, site_t site)
 {
-    if (refcount_may_release(counted, *slot, site) && typed_is(*slot, SHADOW_COUNTED))
+    if (typed_is(*slot, SHADOW_COUNTED))
         (void)assign(slot, 0, site);
+    else
+        refcount_check_release(counted, *slot, site);
 }
 
 static void leaked_objects(const void *heap, block_visitor *visit, void *context)

@@ -31,7 +31,7 @@ def link(
     if "time" not in board.words("capabilities"):
         command.append("-DCORDON_LACKS_TIME")
     done = subprocess.run(
-        [*command, *inputs, "-lm"],
+        [*command, *inputs],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
