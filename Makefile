@@ -12,8 +12,9 @@ CORDON := build/bin/cordon
 LIBRARY = $(MAKE) -s --no-print-directory -j$(shell nproc) -f linker/library.mk
 
 TO_RUN := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm python3
+FOR_CXX := libstdc++-arm-none-eabi-newlib
 TO_FLASH := openocd python3-serial
-TO_TEST = python3-pytest python3-pytest-xdist gcc libc6-dev cmake git \
+TO_TEST = python3-pytest python3-pytest-xdist gcc g++ libc6-dev cmake git \
     $(REAL_PROGRAMS) $(TO_FLASH)
 TO_LINT := clang-format clang-tidy flake8 black mypy
 REAL_PROGRAMS := duktape-dev libstb-dev uthash-dev
@@ -23,13 +24,15 @@ TO_FUZZ := clang libclang-rt-dev
 GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),test lint)
 PACKAGES := $(sort $(TO_RUN) $(if $(filter flash install,$(GOALS)),$(TO_FLASH)) \
     $(if $(filter test bench soak,$(GOALS)),$(TO_TEST)) $(if $(filter lint,$(GOALS)),$(TO_LINT) $(REAL_PROGRAMS) libc6-dev) \
+    $(if $(filter install test bench lint,$(GOALS))$(filter-out %.c,$(APP)),$(FOR_CXX)) \
+    $(if $(filter torture,$(GOALS)),gcc-12-source xz-utils) \
     $(if $(filter fuzz,$(GOALS)),$(TO_FUZZ)))
 
 # $(call need,COMMAND,WHAT) stops with one line unless the command succeeds.
 need = $1 >/dev/null 2>&1 || { echo "$2 is missing: run \`make setup $(GOALS)\`" >&2; exit 125; }
 
 .NOTPARALLEL:
-.PHONY: all setup compiler board run flash test lint format bench soak fuzz install dist clean
+.PHONY: all setup compiler board run flash test lint format bench soak torture fuzz install dist clean
 
 all: compiler
 	@$(LIBRARY) all
@@ -49,10 +52,15 @@ setup:
 compiler:
 	@$(call need,command -v arm-none-eabi-gcc,arm-none-eabi-gcc)
 	@$(call need,test -f "$$(arm-none-eabi-gcc -print-file-name=nano.specs)",newlib)
+	@version=$$(arm-none-eabi-gcc -dumpversion); [ "$${version%%.*}" -ge 10 ] || { \
+	    echo "arm-none-eabi-gcc $$version is too old: Cordon needs 10 or later" >&2; exit 125; }
+	@echo 'SECTIONS { .a (READONLY) : { LONG(0) } }' | \
+	    arm-none-eabi-gcc -nostdlib -T/dev/stdin -xc /dev/null -o /dev/null 2>/dev/null || { \
+	    echo "arm-none-eabi-ld is too old: Cordon needs binutils 2.38 or later" >&2; exit 125; }
 
 board: compiler
-	@test -f 'hal/boards/$(BOARD).c' || { echo "unknown board '$(BOARD)'; there are" \
-	    $(basename $(notdir $(wildcard hal/boards/*.c))) >&2; exit 125; }
+	@test -f 'hal/boards/$(BOARD)/board.ini' || { echo "unknown board '$(BOARD)'; there are" \
+	    $(notdir $(wildcard hal/boards/*)) >&2; exit 125; }
 	@$(LIBRARY) $(BOARD)
 
 # APP is one file, whose name may hold spaces, or several.
@@ -69,26 +77,29 @@ test: all
 	@$(MAKE) -s -j$(shell nproc) -f tests/unit/host.mk
 	@$(PYTHON) -m pytest -q -n auto -c tests/pytest.ini tests $(TESTS)
 
-C_FILES = $(shell find hal heap kernel monitor tests -name '*.[ch]')
-PYTHON_FILES = monitor/host tests
+C_FILES = $(shell find hal heap kernel monitor tests -name '*.[ch]' -o -name '*.cpp')
+PYTHON_FILES = monitor/host linker tests
 
 lint: compiler
 	@$(foreach tool,$(TO_LINT),$(call need,test -x /usr/bin/$(tool),$(tool));)
-	/usr/bin/clang-format --dry-run --Werror $(C_FILES)
+	@/usr/bin/clang-format --dry-run --Werror $(C_FILES)
 	tests/tidy.sh
-	/usr/bin/black -q --check --diff -l 100 $(PYTHON_FILES)
+	@/usr/bin/black -q --check --diff -l 100 $(PYTHON_FILES)
 	/usr/bin/flake8 --max-line-length 100 --extend-ignore E203 $(PYTHON_FILES)
-	/usr/bin/mypy --strict --cache-dir build/mypy monitor/host
+	/usr/bin/mypy --strict --cache-dir build/mypy monitor/host linker
 
 format:
-	/usr/bin/clang-format -i $(C_FILES)
-	/usr/bin/black -q -l 100 $(PYTHON_FILES)
+	@/usr/bin/clang-format -i $(C_FILES)
+	@/usr/bin/black -q -l 100 $(PYTHON_FILES)
 
 bench: all
 	@$(PYTHON) tests/bench/bench.py $(ROWS)
 
 soak: all
 	@$(CORDON) run -O2 --max-steps 0 --timeout 0 tests/programs/soak.c -- 100000000
+
+torture: all
+	@$(PYTHON) tests/torture.py $(LEVELS)
 
 fuzz:
 	@$(call need,command -v clang,clang)

@@ -3,8 +3,7 @@
 
 #include "hal/io.h"
 
-extern const char board_name[];
-extern const unsigned board_uart_irq;
+/* The build defines BOARD_UART_IRQ, from the board's description. */
 
 /* Runs first, before any RAM is used, so it is written without a stack. Optional. */
 void board_power_ram(void);

@@ -42,11 +42,12 @@ void irq_wait(void);
 
 #endif
 
-/* Lets pending interrupts in between two steps of a long job. */
+/* Lets pending interrupts in between two steps of a long job. Without the ISB, the core may mask
+ * them again before it has taken one. */
 static inline __attribute__((always_inline)) void irq_breathe(irq_state state)
 {
 #ifdef __arm__
-    __asm__ volatile("msr primask, %0\n\tcpsid i" : : "r"(state) : "memory");
+    __asm__ volatile("msr primask, %0\n\tisb\n\tcpsid i" : : "r"(state) : "memory");
 #else
     irq_unlock(state);
     (void)irq_lock();

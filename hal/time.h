@@ -9,3 +9,6 @@
 unsigned time_ticks(void);
 
 unsigned time_ticks_per_second(void);
+
+/* Whole seconds, by a second and slower counter. They tell how often time_ticks() has wrapped. */
+unsigned time_seconds(void);

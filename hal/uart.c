@@ -16,23 +16,35 @@ static struct {
 
 void uart_start(void)
 {
-    nvic_write(NVIC_ENABLE, board_uart_irq);
+    nvic_write(NVIC_ENABLE, BOARD_UART_IRQ);
+}
+
+/* A byte that is fetched early leaves its interrupt pending, with nothing behind it. */
+static int poll_and_acknowledge(void)
+{
+    int byte = board_uart_poll();
+    if (byte != IO_NONE)
+        return byte;
+    nvic_write(NVIC_UNPEND, BOARD_UART_IRQ);
+    return board_uart_poll();
 }
 
 /* A full ring leaves the byte in the UART. An emulator then holds the sender back, and
  * silicon flags an overrun in the right place. */
-void uart_receive(void)
+bool uart_receive(void)
 {
+    unsigned before = ring.written;
     while (ring.written - ring.read < RING_SIZE) {
-        int byte = board_uart_poll();
+        int byte = poll_and_acknowledge();
         if (byte == IO_NONE)
-            return;
+            return ring.written != before;
         unsigned slot = ring.written++ % RING_SIZE;
         ring.bytes[slot] = (uint8_t)byte;
         if (byte == IO_OVERRUN)
             ring.lost[slot / 8] |= 1U << slot % 8;
     }
-    nvic_write(NVIC_DISABLE, board_uart_irq);
+    nvic_write(NVIC_DISABLE, BOARD_UART_IRQ);
+    return true;
 }
 
 void io_put(uint8_t byte)
@@ -58,7 +70,7 @@ int io_poll(void)
     if (was_full)
         uart_start();
     if (was_full || byte == IO_NONE) /* the interrupt may be masked, or long since acknowledged */
-        uart_receive();
+        (void)uart_receive();
     if (byte == IO_NONE)
         byte = ring_take();
     irq_unlock(state);
@@ -71,8 +83,10 @@ int io_get(void)
     do {
         irq_state state = irq_lock();
         byte = io_poll();
-        if (byte == IO_NONE && !irq_active()) /* a handler may outrank the UART, and never wake */
+        if (byte == IO_NONE && !irq_active()) { /* a handler may outrank the UART, and never wake */
+            uart_start();                       /* the program may have turned this line off */
             irq_wait();
+        }
         irq_unlock(state);
     } while (byte == IO_NONE);
     return byte;

@@ -120,7 +120,7 @@ void guarded_evict_excess(struct guarded *heap, site_t site)
     irq_unlock(state);
 }
 
-static void set_budget(struct manager *self, bytes_t budget)
+static void set_budget(struct manager *self, bytes_t budget, site_t site)
 {
     struct guarded *heap = guarded_of(self);
     budget = MIN(budget, limit_of(heap));
@@ -129,7 +129,7 @@ static void set_budget(struct manager *self, bytes_t budget)
     heap->budget = budget;
     guarded_allow_quick(heap, heap->quick_size);
     irq_unlock(state);
-    guarded_evict_excess(heap, SITE_NONE);
+    guarded_evict_excess(heap, site);
 }
 
 /* The quarantine never causes a failure: it gives up blocks, oldest first, until one fits. */

@@ -22,9 +22,11 @@ static bool looks_in_use(const struct guarded *heap, addr_t start)
 
 bool guarded_describe(const struct guarded *heap, addr_t start, struct block *block)
 {
-    if (!guarded_has_header(heap, start))
-        return false;
     irq_state state = irq_lock();
+    if (!guarded_has_header(heap, start)) {
+        irq_unlock(state);
+        return false;
+    }
     addr_t chunk = start - guarded_lead(heap);
     block->state = BLOCK_REUSABLE;
     block->size = tag_length(WORD(chunk)) - guarded_lead(heap) - TRAILER;
@@ -80,6 +82,8 @@ static addr_t damage_at_link(const struct guarded *heap, addr_t link)
 /* With interrupts masked: the first damaged byte behind or linked from a sound header, or 0. */
 static addr_t damage_after(const struct guarded *heap, addr_t start)
 {
+    if (!guarded_has_header(heap, start))
+        return 0; /* an interrupt handler has reused it */
     unsigned tag = WORD(start - guarded_lead(heap));
     addr_t next = start - guarded_lead(heap) + tag_size(tag);
     if (guarded_is_live(start, guarded_lead(heap))) {

@@ -45,13 +45,27 @@ void leaks_reach(struct leak_scan *scan, addr_t pointer)
     scan->pending = start;
 }
 
+/* A packed structure may hold a pointer at any byte. Chance matches would be four times as many,
+ * so such a word counts only if it is exactly a block's start. */
+static void reach_unaligned(struct leak_scan *scan, unsigned word, unsigned next_word)
+{
+    for (unsigned shift = 8; shift < 32; shift += 8) {
+        addr_t pointer = word >> shift | next_word << (32 - shift);
+        if (guarded_has_header(scan->heap, pointer))
+            leaks_reach(scan, pointer);
+    }
+}
+
 void leaks_scan_range(struct leak_scan *scan, struct range range)
 {
     struct range own = {address_of(scan->heap), address_of(scan->heap + 1)};
     for (addr_t at = round_up(range.start, 4); at + 4 <= range.end; at += 4) {
         uint8_t code = *shadow_of(at);
-        if ((!shadow_is_poison(code) || code == SHADOW_REACHED) && !range_holds(own, at))
-            leaks_reach(scan, WORD(at));
+        if ((shadow_is_poison(code) && code != SHADOW_REACHED) || range_holds(own, at))
+            continue;
+        leaks_reach(scan, WORD(at));
+        if (at + 4 < range.end && WORD(at + 4))
+            reach_unaligned(scan, WORD(at), WORD(at + 4));
     }
 }
 

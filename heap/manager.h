@@ -53,7 +53,7 @@ struct manager_ops {
     void (*walk_lists)(struct manager *self, void (*visit)(unsigned, const struct block *));
 
     /* Clamps the quarantine's budget to the limit, and evicts down to it. May be NULL. */
-    void (*set_budget)(struct manager *self, bytes_t budget);
+    void (*set_budget)(struct manager *self, bytes_t budget, site_t site);
 
     /* Applies settings such as "fit=best chunk=512". Returns NULL, or what is wrong with them,
      * with nothing changed. May be NULL. */

@@ -30,6 +30,10 @@ static inline __attribute__((always_inline)) bool fits_granule(addr_t address, b
     return (int)(address % GRANULE + size) <= code;
 }
 
+/* The name that -fno-sanitize-recover gives a hook. */
+#define WITHOUT_RECOVERY(name, ...)                                                                \
+    PUBLIC void __asan_##name(__VA_ARGS__) __attribute__((alias("__asan_" #name "_noabort")));
+
 #define HOOK(verb, size, action)                                                                   \
     TAIL_CALLED void ask_##verb##size(addr_t address)                                              \
     {                                                                                              \
@@ -40,14 +44,16 @@ static inline __attribute__((always_inline)) bool fits_granule(addr_t address, b
         unsigned codes = load_shadow(address, size);                                               \
         if (unlikely(codes) && unlikely(!fits_granule(address, size, codes)))                      \
             ask_##verb##size(address);                                                             \
-    }
+    }                                                                                              \
+    WITHOUT_RECOVERY(verb##size, addr_t address)
 
 /* The `report` hooks are called when a check that the compiler made inline has failed. */
 #define SLOW_HOOK(name, size, action, ...)                                                         \
     PUBLIC void __asan_##name##_noabort(addr_t address, ##__VA_ARGS__)                             \
     {                                                                                              \
         (void)check_access_at(address, size, action, CALLER);                                      \
-    }
+    }                                                                                              \
+    WITHOUT_RECOVERY(name, addr_t address, ##__VA_ARGS__)
 
 #define HOOKS(verb, action)                                                                        \
     HOOK(verb, 1, action)                                                                          \

@@ -6,6 +6,7 @@
 #include "heap/shadow.h"
 #include "kernel/console.h"
 #include "kernel/default_heap.h"
+#include "kernel/keep_going.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/runtime.h"
 #include "kernel/settings.h"
@@ -30,9 +31,12 @@ void allocation_start(void)
     allocation = (struct allocation){0};
     allocation_detour(DETOUR_SETTINGS, SETTING(keep_going) || SETTING(record));
 
+    if (!COMPACT && SETTING(keep_going))
+        keep_going_start();
+
     const struct manager_ops *ops = default_manager->ops;
     if (ops->set_budget && SETTING(quarantine) != DEFAULT_BUDGET)
-        ops->set_budget(default_manager, SETTING(quarantine));
+        ops->set_budget(default_manager, SETTING(quarantine), CALLER);
     if (ops->configure && cordon_heap_settings) {
         const char *problem = ops->configure(default_manager, cordon_heap_settings);
         if (problem)
@@ -55,7 +59,7 @@ static void prepare(void)
     if (unlikely(!default_manager))
         runtime_ensure_started();
     if (!COMPACT && unlikely(allocation.detours & DETOUR_SETTINGS))
-        verdict_undo_write();
+        keep_going_undo();
 }
 
 COLD static void *fail(struct manager *manager, bytes_t size, site_t site)

@@ -2,6 +2,7 @@
 #include "heap/check_access.h"
 #include "heap/manager.h"
 #include "kernel/include/cordon.h"
+#include "kernel/keep_going.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/runtime.h"
 #include "kernel/verdict.h"
@@ -36,17 +37,22 @@ PUBLIC struct cordon_stats cordon_stats(void)
 PUBLIC bool cordon_check_heap(void)
 {
     runtime_ensure_started();
-    verdict_undo_write();
+    keep_going_undo();
     return default_manager->ops->check(default_manager, CALLER);
 }
 
-PUBLIC unsigned cordon_report_leaks(void)
+__attribute__((used)) static unsigned report_leaks_with(int unused,
+                                                        const struct registers *registers)
 {
-    struct registers registers;
-    core_capture(&registers);
+    (void)unused;
     runtime_ensure_started();
     return report_leaks(default_manager,
-                        &(struct roots){&registers, core_main_stack_pointer(), NULL}, false);
+                        &(struct roots){registers, core_main_stack_pointer(), NULL}, false);
+}
+
+PUBLIC __attribute__((naked)) unsigned cordon_report_leaks(void)
+{
+    CORE_CALL_WITH_REGISTERS(report_leaks_with);
 }
 
 PUBLIC bool cordon_set_quarantine(long bytes)
@@ -54,7 +60,7 @@ PUBLIC bool cordon_set_quarantine(long bytes)
     runtime_ensure_started();
     if (bytes < 0 || !manager_has_quarantine(default_manager))
         return false;
-    default_manager->ops->set_budget(default_manager, (bytes_t)bytes);
+    default_manager->ops->set_budget(default_manager, (bytes_t)bytes, CALLER);
     return true;
 }
 

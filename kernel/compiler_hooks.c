@@ -2,6 +2,7 @@
 #include "hal/cortex_m/core.h"
 #include "heap/variables.h"
 #include "kernel/runtime.h"
+#include "kernel/verdict.h"
 
 PUBLIC void __asan_register_globals(const struct global *globals, size_t count)
 {
@@ -15,6 +16,13 @@ PUBLIC void __asan_unregister_globals(const struct global *globals, size_t count
 {
     (void)globals, (void)count; /* they stay guarded to the end */
 }
+
+/* Around the constructors of a C++ file. Their order is not checked. */
+PUBLIC void __asan_after_dynamic_init(void)
+{
+}
+
+PUBLIC void __asan_before_dynamic_init(void) __attribute__((alias("__asan_after_dynamic_init")));
 
 PUBLIC void __asan_alloca_poison(addr_t start, bytes_t size)
 {
@@ -60,15 +68,20 @@ struct indexing {
     const struct type_description *array, *index;
 };
 
-PUBLIC void __ubsan_handle_out_of_bounds(const struct indexing *indexing, addr_t index)
+static void raise_bad_index(const struct indexing *indexing, addr_t index, site_t site)
 {
     unsigned bits = 1U << (indexing->index->info >> 1);
     if (bits > 32) /* passed by address */
         index = WORD(index);
     else if (indexing->index->info & 1)
         index = (addr_t)((int)(index << (32 - bits)) >> (32 - bits));
-    finding_raise(&(struct finding){FINDING_BAD_INDEX, ACTION_OTHER, CALLER, index,
+    finding_raise(&(struct finding){FINDING_BAD_INDEX, ACTION_OTHER, site, index,
                                     .detail = indexing->array->name});
+}
+
+PUBLIC void __ubsan_handle_out_of_bounds(const struct indexing *indexing, addr_t index)
+{
+    raise_bad_index(indexing, index, CALLER);
 }
 
 static void raise_division(site_t site)
@@ -83,6 +96,18 @@ PUBLIC void __ubsan_handle_divrem_overflow(const void *division, addr_t dividend
     (void)division, (void)dividend, (void)divisor;
     raise_division(CALLER);
 }
+
+/* With -fno-sanitize-recover, the compiler does not expect to be returned to. */
+PUBLIC _Noreturn void __ubsan_handle_out_of_bounds_abort(const struct indexing *indexing,
+                                                         addr_t index)
+{
+    raise_bad_index(indexing, index, CALLER);
+    verdict_end(STATUS_FINDING);
+}
+
+PUBLIC void __ubsan_handle_divrem_overflow_abort(const void *division, addr_t dividend,
+                                                 addr_t divisor)
+    __attribute__((alias("__ubsan_handle_divrem_overflow")));
 
 /* libgcc calls these for unchecked code, where a division has no instruction that would trap. */
 PUBLIC int __aeabi_idiv0(int result)

@@ -16,12 +16,15 @@ enum channel {
     CHANNEL_JSON,
     CHANNEL_RECORD,
     CHANNEL_CONTROL,
+    CHANNEL_FILE,
 };
 
 struct console {
     bool framed;
     bool scripted; /* nobody is watching: no prompt and no echo */
     bool colour;
+    bool has_files;          /* the command serves a folder */
+    bool shares_memory;      /* it can read and write the target's memory, as that of an emulator */
     bool reports_are_output; /* they are what a command prints, and say nothing about the run */
     bool mid_line;           /* on a plain terminal */
     uint8_t channel;
@@ -65,3 +68,9 @@ int console_read(int (*source)(void), enum input_kind kind);
 
 /* Whether more of what was sent at one time is still to be read. */
 bool console_has_more(void);
+
+/* Reads up to `size` bytes at once, if they wait in the mailbox. Returns how many. */
+size_t console_read_mail(char *bytes, size_t size);
+
+/* Moves the rest of a packet from the line to the mailbox, so that the line is free for a reply. */
+void console_set_input_aside(int (*source)(void));

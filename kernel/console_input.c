@@ -1,6 +1,8 @@
 /* Input. The `cordon` command sends a packet only when it is asked for one, so none is lost. */
 #include "kernel/console.h"
 
+#include <string.h>
+
 #include "hal/layout.h"
 
 /* Each starts a header of three bytes. No terminal sends them, as UTF-8 has none. */
@@ -11,6 +13,8 @@ enum {
 
     ATTACH_SCRIPTED = 1,
     ATTACH_COLOUR = 2,
+    ATTACH_FILES = 4,
+    ATTACH_SHARED_MEMORY = 8,
 };
 
 static struct {
@@ -22,7 +26,8 @@ static struct {
 
 static void attach(unsigned flags, unsigned number)
 {
-    console = (struct console){true, flags & ATTACH_SCRIPTED, .colour = flags & ATTACH_COLOUR};
+    console = (struct console){true, flags & ATTACH_SCRIPTED, flags & ATTACH_COLOUR,
+                               flags & ATTACH_FILES, flags & ATTACH_SHARED_MEMORY};
     console_print(CHANNEL_CONTROL, "\nhello %u %u %u ", number, layout_mailbox().start,
                   layout_mailbox().end - layout_mailbox().start);
     console_print_image_id(CHANNEL_CONTROL);
@@ -32,6 +37,28 @@ static void attach(unsigned flags, unsigned number)
 bool console_has_more(void)
 {
     return input.left;
+}
+
+size_t console_read_mail(char *bytes, size_t size)
+{
+    if (!input.mail)
+        return 0;
+    size = MIN(size, input.left);
+    memcpy(bytes, input.mail, size);
+    input.mail += size;
+    input.left -= size;
+    return size;
+}
+
+void console_set_input_aside(int (*source)(void))
+{
+    if (input.mail)
+        return;
+    uint8_t *mail = pointer_to(layout_mailbox().start);
+    input.left = (uint16_t)MIN(input.left, layout_mailbox().end - layout_mailbox().start);
+    for (unsigned i = 0; i < input.left; i++)
+        mail[i] = (uint8_t)source();
+    input.mail = mail;
 }
 
 int console_read(int (*source)(void), enum input_kind kind)

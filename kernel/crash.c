@@ -68,5 +68,6 @@ _Noreturn void core_trapped(const struct trap *trap)
     if (!backtrace.count && verdict.command)
         backtrace = (struct backtrace){1, {finding.site = verdict.command}};
     verdict_add(&finding, &backtrace);
+    verdict.stopped = &trap->registers;
     verdict_end(STATUS_FINDING);
 }

@@ -50,8 +50,8 @@ static const char *find_problem(void)
         return "the region lies outside Cordon's RAM";
     if (heap.start % GRANULE || heap.end % GRANULE)
         return "the region is misaligned: use multiples of 8";
-    if (heap.end < heap.start + SMALLEST_REGION)
-        return "the region is too small: it needs 256 bytes";
+    if (heap.end < heap.start + MAX(SMALLEST_REGION, SETTING(heap_size)))
+        return "the region is too small: it needs 256 bytes, or cordon_heap_size";
     if (COMPACT && (SETTING(frames) > 1 || SETTING(keep_going)))
         return "this setting needs -lcordon-full";
     if (range_holds(heap, core_main_stack_pointer() - 1))

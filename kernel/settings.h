@@ -4,7 +4,8 @@
 #include "hal/machine.h"
 
 extern const char cordon_heap_size[], cordon_quarantine[], cordon_frames[], cordon_leaks[],
-    cordon_keep_going[], cordon_hosted[], cordon_record[], cordon_step_ns[];
+    cordon_keep_going[], cordon_hosted[], cordon_record[], cordon_step_ns[], cordon_emulated[],
+    cordon_epoch[];
 
 /* For a textbook allocator, such as "fit=best chunk=512". A program or its build may define it. */
 extern const char cordon_heap_settings[] WEAK;

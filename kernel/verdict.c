@@ -1,10 +1,9 @@
 #include "kernel/verdict.h"
 
-#include <string.h>
-
 #include "hal/fatal.h"
 #include "hal/irq.h"
 #include "heap/shadow.h"
+#include "kernel/keep_going.h"
 #include "kernel/report/report.h"
 #include "kernel/runtime.h"
 #include "kernel/settings.h"
@@ -12,50 +11,6 @@
 #pragma weak cordon_fault_handler /* linked only if the vector table has it */
 
 struct verdict verdict;
-
-static struct {
-    addr_t start;
-    bytes_t size;
-    uint8_t bytes[32];
-} undo;
-
-bool verdict_will_undo(addr_t end)
-{
-    return !COMPACT && undo.size && undo.start + undo.size == end;
-}
-
-void verdict_undo_write(void)
-{
-    irq_state state = irq_lock();
-    for (bytes_t i = 0; i < undo.size; i++) /* what has become usable since is the program's */
-        if (shadow_first_bad(undo.start + i, undo.start + i + 1) == undo.start + i)
-            *(uint8_t *)pointer_to(undo.start + i) = undo.bytes[i];
-    undo.size = 0;
-    irq_unlock(state);
-}
-
-static void prepare_undo(const struct finding *finding)
-{
-    verdict_undo_write();
-    bytes_t size = finding->address + finding->size - finding->culprit;
-    if (size > sizeof undo.bytes || size > layout_ram().end - finding->culprit)
-        return;
-    undo.start = finding->culprit;
-    undo.size = size;
-    memcpy(undo.bytes, pointer_to(undo.start), size);
-}
-
-/* Damage is the same damage wherever it is noticed. */
-static bool is_repeat(const struct finding *finding)
-{
-    bool is_damage = finding->kind == FINDING_HEAP_CORRUPTION;
-    unsigned key = (is_damage ? finding->culprit : finding->site) ^ (unsigned)finding->kind << 28;
-    for (unsigned i = 0; i < MIN(verdict.recent_count, COUNT(verdict.recent)); i++)
-        if (verdict.recent[i] == key)
-            return true;
-    verdict.recent[verdict.recent_count++ % COUNT(verdict.recent)] = key;
-    return false;
-}
 
 void verdict_add(struct finding *finding, const struct backtrace *backtrace)
 {
@@ -84,19 +39,21 @@ void finding_raise(struct finding *finding)
         finding->kind == FINDING_STACK_OVERFLOW)
         __builtin_trap(); /* there is no stack left for a report; a trap gets a new one */
     bool goes_on = typed || (!COMPACT && SETTING(keep_going) && !fatal);
-    if (!COMPACT && goes_on && !typed) {
-        if (finding->action == ACTION_WRITE)
-            prepare_undo(finding);
-        if (is_repeat(finding))
-            return;
-    }
+    if (!COMPACT && goes_on && !typed && !keep_going_is_new(finding))
+        return;
     if (!goes_on)
         (void)irq_lock();
     struct backtrace backtrace;
     backtrace_of_call(&backtrace, finding->site);
     verdict_add(finding, &backtrace);
-    if (!goes_on)
-        verdict_end(STATUS_FINDING);
+    if (goes_on)
+        return;
+    struct registers registers;
+    if (!COMPACT) {
+        core_capture(&registers);
+        verdict.stopped = &registers;
+    }
+    verdict_end(STATUS_FINDING);
 }
 
 _Noreturn void verdict_end(int status)

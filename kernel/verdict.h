@@ -15,8 +15,7 @@ struct verdict {
     bool reporting;
     site_t command;             /* of the monitor: what a trap outside the program is put down to */
     void (*on_end)(int status); /* if it is NULL or returns, the machine stops */
-    /* The latest findings, so that one in a loop is reported once. */
-    unsigned recent[8], recent_count;
+    const struct registers *stopped; /* the program's, if it ends before main() has returned */
 };
 extern struct verdict verdict;
 
@@ -28,8 +27,3 @@ _Noreturn void verdict_end(int status);
 
 /* Ends the run with STATUS_FAILED, because Cordon cannot do its job. */
 _Noreturn void verdict_refuse(const char *why);
-
-/* When a run goes on after a bad write, the write happens. A short one is undone, before the heap
- * is next used; the first function tells whether the write that ends at `end` is such a one. */
-bool verdict_will_undo(addr_t end);
-void verdict_undo_write(void);

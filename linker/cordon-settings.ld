@@ -5,6 +5,8 @@ PROVIDE(cordon_frames = 1);              /* frames kept for each allocation and 
 PROVIDE(cordon_leaks = 1);               /* at exit: 0 none, 1 lost, 2 all */
 PROVIDE(cordon_keep_going = 0);
 PROVIDE(cordon_hosted = 0); /* 1: the `cordon` command gives main() its arguments */
+PROVIDE(cordon_emulated = 0);       /* 1: it runs in QEMU, where waiting need take no time */
+PROVIDE(cordon_epoch = 1735689600); /* where time() starts: 1 January 2025 */
 PROVIDE(cordon_record = 0); /* 1: every allocation and free is told to that command */
 
 cordon_checked = ASSERT(cordon_quarantine <= 0x80000000, "cordon: the quarantine's budget cannot be negative");

@@ -3,7 +3,7 @@
    REGION_ALIAS gives others those names. */
 
 /* Apart from the program's code, so that a report can leave these frames out. */
-.cordon_text : {
+.cordon_text (READONLY) : {
     cordon_runtime_start = .;
     *libcordon*.a:*(.text .text.*)
     *libc*.a:lib*_a-*(.text .text.*)

@@ -18,6 +18,10 @@ cordon_reserved_start = cordon_shadow;
 /* After a crash, the shadow of the stack and of the shadow are not needed: they become a stack. */
 cordon_crash_stack = (cordon_shadow + cordon_stack_size / 8 + LENGTH(RAM) / 64) & ~7;
 
+PROVIDE(cordon_compiled_offset = cordon_shadow_offset);
+cordon_checked = ASSERT(cordon_compiled_offset == cordon_shadow_offset,
+    "cordon: the code was compiled for another place of the shadow");
+
 /* The `cordon` command sets these. */
 PROVIDE(cordon_step_ns = 1);
 PROVIDE(cordon_systick_hz = 0);
@@ -30,10 +34,10 @@ SECTIONS
     .vectors : {
         LONG(cordon_stack_end)
         KEEP(*(.vectors))
-    } > FLASH
+        . = 1024; /* QEMU runs code slowly in a kilobyte that also holds the null page's MPU region */
+    } > VECTORS
 
-    /* QEMU runs code slowly in a kilobyte that also holds the null page's MPU region. */
-    .text ALIGN(1024) : {
+    .text : {
         cordon_code_start = .;
         cordon_runtime_start = .;
         *libcordon*.a:*(.text .text.*)
@@ -41,12 +45,14 @@ SECTIONS
         *libg_nano.a:*(.text .text.*)
         *libm.a:*(.text .text.*)
         *libgcc.a:*(.text .text.*)
+        *libstdc++.a:*(.text .text.*)
+        */boards/*/cxx.o(.text .text.*)
         cordon_runtime_end = .;
         *(.text .text.*)
     } > FLASH
 
-    .rodata : {
-        *(.rodata .rodata.* .ARM.extab*)
+    .rodata (READONLY) : {
+        *(.rodata .rodata.* .ARM.extab* .gcc_except_table*)
         /* The compiler's descriptions of globals and array indexings are never written. */
         *(.data..LASAN* .data..Lubsan*)
         . = ALIGN(4);
@@ -72,6 +78,8 @@ SECTIONS
         *(.ARM.exidx*)
         cordon_unwind_end = .;
     } > FLASH
+    __exidx_start = cordon_unwind_start; /* the names that C++ exceptions know it by */
+    __exidx_end = cordon_unwind_end;
 
     .note.gnu.build-id : {
         cordon_image_id_start = . + 16; /* past the note's header */
@@ -85,7 +93,7 @@ SECTIONS
     .cordon_bss (NOLOAD) : {
         *libcordon*.a:*(.bss .bss.*)
         cordon_mailbox_start = .;
-        . += MIN(LENGTH(RAM) / 256, 4096);
+        . += MIN(MAX(LENGTH(RAM) / 256, 128), 4096);
         cordon_mailbox_end = .;
         . = ALIGN(8);
         cordon_reserved_end = .;
@@ -103,6 +111,14 @@ SECTIONS
         *(.data .data.*)
         . = ALIGN(8);
     } > RAM AT > FLASH
+
+    /* There is one thread, so its own variables are globals like the others. */
+    .tdata : ALIGN_WITH_INPUT {
+        KEEP(*(.tdata .tdata.*)) *(.tbss .tbss.*)
+        . = ALIGN(8);
+    } > RAM AT > FLASH
+    cordon_thread_pointer = ADDR(.tdata) - MAX(8, ALIGNOF(.tdata));
+
     .bss (NOLOAD) : {
         *(EXCLUDE_FILE(*lib[cgm]*.a:*) .bss.*)
         *(.bss .bss.* COMMON .noinit .noinit.*)
@@ -116,7 +132,7 @@ SECTIONS
 }
 
 /* Memory that the image leaves unused, where an emulator can load a trace. */
-PROVIDE(cordon_spare_start = ALIGN(LOADADDR(.data) + SIZEOF(.data), 256));
+PROVIDE(cordon_spare_start = ALIGN(LOADADDR(.data) + ADDR(.bss) - ADDR(.data), 256));
 PROVIDE(cordon_spare_end = cordon_flash_end);
 
 /* Addresses where the bus alone would let a deep stack or a wild pointer pass; the MPU closes them.

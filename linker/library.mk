@@ -6,17 +6,20 @@ LIB := $(BUILD)/lib/cordon
 TOOLS := arm-none-eabi-
 
 WARNINGS := -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+# No two functions may be folded into one, as each takes its own return address for the site.
 CFLAGS := -std=gnu11 -g -I. $(WARNINGS) -MMD -MP -ffile-prefix-map=$(CURDIR)=cordon \
-    -specs=nano.specs -fvisibility=hidden -funwind-tables -fno-strict-aliasing \
-    -fno-delete-null-pointer-checks -ffunction-sections -fdata-sections
+    -specs=nano.specs -isystem kernel/include -DCORDON_PROGRAM -fvisibility=hidden -funwind-tables -fno-strict-aliasing \
+    -fno-delete-null-pointer-checks -fno-ipa-icf -ffunction-sections -fdata-sections
 
 # ---- Sources
 
 HEAPS := fast implicit explicit segregated arena
+CLOCK := kernel/board/clock.c kernel/board/time.c
+CXX_SUPPORT := kernel/board/cxx.c
 BOARD_ONLY := hal/uart.c $(addprefix hal/cortex_m/,startup.c mpu.c countdown.c) \
-    $(filter-out %/clock.c,$(wildcard kernel/board/*.c)) kernel/report/json.c
+    $(filter-out $(CLOCK) $(CXX_SUPPORT),$(wildcard kernel/board/*.c)) kernel/report/json.c
 APART := $(BOARD_ONLY) $(HEAPS:%=kernel/heaps/%.c) kernel/firmware.c kernel/access_hooks.c \
-    kernel/board/clock.c kernel/format_compact.c monitor/boot.c $(wildcard hal/boards/*.c kernel/replay/*.c)
+    $(CLOCK) $(CXX_SUPPORT) kernel/no_clock.c kernel/format_compact.c monitor/boot.c $(wildcard kernel/replay/*.c)
 COMMON := $(filter-out $(APART),$(sort $(wildcard $(foreach layer,hal heap kernel monitor,\
     $(layer)/*.c $(layer)/*/*.c))))
 
@@ -81,14 +84,24 @@ $(FAMILIES:%=$(LIB)/cores/%/libcordon-full.a): $(LIB)/cores/%/libcordon-full.a:
 
 $(MULTILIBS:%=$(LIB)/%): $(LIB)/%:
 	@mkdir -p $(@D)
-	ln -sfn ../../cores/$(subst v6-m,v6-m-compact,$(call family_of,$*)) $@
+	ln -sfnr $(LIB)/cores/$(subst v6-m,v6-m-compact,$(call family_of,$*)) $@
 
-# ---- Boards. Each one's C file opens with its facts, as ` * name: value`.
+# ---- Boards. Their variables and memory maps are made from their descriptions.
 
-BOARDS := $(basename $(notdir $(wildcard hal/boards/*.c)))
-fact = $(shell sed -n 's/^ \* $2: //p' hal/boards/$1.c)
-ram_bits = $(shell sed -n 's/.*RAM.*LENGTH = *//p' linker/boards/$1.ld | numfmt --from=iec | \
-    awk '{ while (2 ^ bits < $$1) bits++; print bits }')
+BOARDS := $(notdir $(wildcard hal/boards/*))
+DESCRIBE := linker/board_files.py monitor/host/cordon/boards.py
+describe = PYTHONPATH=monitor/host /usr/bin/python3 -B linker/board_files.py $(<D) $@
+
+$(BUILD)/boards/%.mk: hal/boards/%/board.ini $(DESCRIBE)
+	$(describe)
+$(LIB)/boards/%/memory.ld: hal/boards/%/board.ini $(DESCRIBE)
+	$(describe)
+$(LIB)/boards/%/large-memory.ld: hal/boards/%/board.ini $(DESCRIBE)
+	$(describe)
+$(LIB)/boards/%/board.ini: hal/boards/%/board.ini
+	install -D -m 644 $< $@
+
+include $(BOARDS:%=$(BUILD)/boards/%.mk)
 
 # nano's versions of these work a byte at a time.
 BORROWED := memset|memmove|memcmp|memchr|strlen|strnlen|strchr
@@ -97,26 +110,22 @@ borrow = cd $(BUILD)/objects/$1 && libc=$$$$($(TOOLS)gcc $(CPU_$1) -print-file-n
     $(TOOLS)ar x $$$$libc $$$$members && $(TOOLS)ar qsD $(CURDIR)/$$@ $$$$members
 
 define board_facts
-CPU_$1 := $(call fact,$1,cpu)
 FAMILY_$1 := $$(call family_of,$$(shell $(TOOLS)gcc $$(CPU_$1) -print-multi-directory))
-TIME_$1 := $(filter time,$(call fact,$1,capabilities))
 OWN_$1 := $$(call objects,$$(FAMILY_$1),$(COMMON)) $$(call objects,$1,$(BOARD_ONLY) \
-    hal/boards/$1.c kernel/access_hooks.c $$(if $$(TIME_$1),kernel/board/clock.c))
+    $(wildcard hal/boards/$1/*.c) kernel/access_hooks.c $$(if $$(TIME_$1),$(CLOCK),kernel/no_clock.c))
 MONITOR_$1 := $(call objects,$1,monitor/boot.c)
 REPLAY_$1 := $$(if $$(TIME_$1),$(call objects,$1,$(wildcard kernel/replay/*.c)))
 endef
 
 define board
-$(call compile,$1,$(CPU_$1) $(filter -O%,$(FLAGS_$(FAMILY_$1))) \
-    -DCORDON_RAM_BITS=$(call ram_bits,$1) $(if $(TIME_$1),-DCORDON_HAS_TIME))
+$(call compile,$1,$(CPU_$1) $(filter -O%,$(FLAGS_$(FAMILY_$1))) $(DEFINES_$1))
+$(call objects,$1,$(BOARD_ONLY) kernel/access_hooks.c): $(BUILD)/boards/$1.mk
 $(call renames,$1,$(OWN_$1) $(MONITOR_$1) $(REPLAY_$1))
 $(call archive,$1,$(LIB)/boards/$1,,$(OWN_$1),$(call borrow,$1))
 $(call archive,$1,$(LIB)/boards/$1,-monitor,$(MONITOR_$1))
 $(if $(TIME_$1),$(call archive,$1,$(LIB)/boards/$1,-replay,$(REPLAY_$1)))
-$(LIB)/boards/$1/facts: hal/boards/$1.c linker/boards/$1.ld
-	@mkdir -p $$(@D)
-	cp linker/boards/$1.ld $$(@D)/memory.ld
-	sed -n '1,/\*\//s/^ \* \([a-z-]*: \)/\1/p' $$< > $$@
+$(LIB)/boards/$1/cxx.o: $(call objects,$1,$(CXX_SUPPORT)) $(BUILD)/objects/$1/renames
+	$(TOOLS)objcopy --redefine-syms=$(BUILD)/objects/$1/renames $$< $$@
 endef
 
 $(foreach name,$(BOARDS),$(eval $(call board_facts,$(name)))$(eval $(call board,$(name)))\
@@ -127,9 +136,21 @@ $(foreach name,$(BOARDS),$(eval $(call board_facts,$(name)))$(eval $(call board,
 $(BUILD)/wrapped: $(call objects,v7-m,$(wildcard kernel/libc/*.c))
 	$(TOOLS)nm $^ | sed -n 's/.* T __wrap_//p' | sort > $@
 
+# The names that a program may use for things of its own. malloc and its kin are not among them.
+$(LIB)/libc-names: $(BUILD)/wrapped
+	@mkdir -p $(@D)
+	{ cat $<; $(TOOLS)nm $(foreach name,c_nano m,$$($(TOOLS)gcc $(FLAGS_v7-m) \
+	    -print-file-name=lib$(name).a)) 2>/dev/null | sed -n 's/.* [TW] //p'; } | grep '^[a-z]' | \
+	    grep -vE 'alloc|^free$$|memalign' | sort -u > $@
+
+# GCC 10 has neither the flag nor the optimisation that it turns off.
+NO_MODREF := $(shell $(TOOLS)gcc -fno-ipa-modref -E -xc - </dev/null >/dev/null 2>&1 && \
+    echo -fno-ipa-modref)
+
 $(LIB)/cordon.specs: linker/cordon.specs $(BUILD)/wrapped
 	@mkdir -p $(@D)
-	sed "s/@WRAPS@/$$(sed 's/^/--wrap=/' $(BUILD)/wrapped | xargs)/" $< > $@
+	sed -e "s/@WRAPS@/$$(sed 's/^/--wrap=/' $(BUILD)/wrapped | xargs)/" \
+	    -e 's/@NO_MODREF@/$(NO_MODREF)/' $< > $@
 
 define copy
 COPIES += $(addprefix $2/,$(notdir $1))
@@ -151,8 +172,9 @@ $(BUILD)/bin/cordon: monitor/host/launcher.py
 	install -D $< $@
 
 .PHONY: all command $(BOARDS)
-command: $(COPIES) $(BUILD)/bin/cordon $(LIB)/cordon.specs
-$(foreach name,$(BOARDS),$(eval $(name): command $(ARCHIVES_$(name)) $(LIB)/boards/$(name)/facts))
+command: $(COPIES) $(BUILD)/bin/cordon $(LIB)/cordon.specs $(LIB)/libc-names
+$(foreach name,$(BOARDS),$(eval $(name): command $(ARCHIVES_$(name)) \
+    $(addprefix $(LIB)/boards/$(name)/,board.ini memory.ld large-memory.ld cxx.o)))
 all: $(BOARDS) $(foreach name,$(FAMILIES),$(ARCHIVES_$(name))) | \
     $(MULTILIBS:%=$(LIB)/%) $(FAMILIES:%=$(LIB)/cores/%/libcordon-full.a)
 

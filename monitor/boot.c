@@ -5,6 +5,7 @@
 #include "hal/cortex_m/countdown.h"
 #include "hal/irq.h"
 #include "hal/layout.h"
+#include "hal/mem.h"
 #include "heap/textbook/textbook.h"
 #include "kernel/board/board.h"
 #include "kernel/runtime.h"
@@ -14,7 +15,8 @@
 #pragma weak cordon_run_program
 
 enum {
-    MOST_ARGUMENTS = 16
+    MOST_ARGUMENTS = 16,
+    MONITORS_STACK = 4096,
 };
 
 static bool program_is_running;
@@ -27,6 +29,25 @@ static _Noreturn void serve(void)
     monitor_prompt();
     for (;;)
         monitor_feed(console_read(monitor.source, INPUT_KEYS));
+}
+
+static void keep_if_pointer(addr_t word, addr_t floor)
+{
+    if (range_holds(mem_region(), word) && monitor.programs_pointers > floor)
+        WORD(monitor.programs_pointers -= 4) = word;
+}
+
+/* The monitor needs the stack, but `leaks` needs what the program had on it. So the program's
+ * pointers are packed at the top, and the monitor runs below them. */
+static void keep_pointers(const struct registers *registers)
+{
+    struct range stack = layout_stack();
+    addr_t floor = stack.start + MIN(MONITORS_STACK, (stack.end - stack.start) / 4 * 3);
+    struct registers stopped = *registers;
+    for (addr_t at = stack.end; at > MAX(stopped.r[REG_SP], stack.start); at -= 4)
+        keep_if_pointer(WORD(at - 4), floor);
+    for (unsigned i = 0; i < REG_SP; i++)
+        keep_if_pointer(stopped.r[i], floor);
 }
 
 /* Every end leads back to the prompt: a program's, a fault in a command, and even `exit`, after
@@ -42,13 +63,20 @@ static void on_end(int status)
     if (program_is_running) {
         say("%sthe program ended with status %d\n", console.mid_line ? "\n" : "", status);
         monitor.program_status = status;
+        if (verdict.stopped)
+            keep_pointers(verdict.stopped);
     }
     program_is_running = false;
-    core_start_over(serve);
+    core_start_over(round_down(monitor.programs_pointers, 8), serve);
 }
 
 void monitor_reset_system(void)
 {
+    while (range_holds(layout_stack(), monitor.programs_pointers)) {
+        WORD(monitor.programs_pointers) = 0;
+        monitor.programs_pointers += 4;
+    }
+    monitor.programs_pointers = layout_stack().end;
     layout_load_globals();
     system_reset();
     monitor_forget();
@@ -64,7 +92,7 @@ static void reset_keeping_settings(void)
         settings = ((struct textbook *)default_manager)->settings;
     monitor_reset_system();
     if (ops->set_budget)
-        ops->set_budget(default_manager, budget);
+        ops->set_budget(default_manager, budget, verdict.command);
     if (ops->configure)
         ((struct textbook *)default_manager)->settings = settings;
 }
@@ -90,7 +118,7 @@ void monitor_run_program(struct call *call)
     }
     reset_keeping_settings();
     verdict.command = SITE_NONE;
-    verdict.recent_count = 0;
+    verdict.stopped = NULL;
     program_is_running = true;
     console_print(CHANNEL_CONTROL, "run\n");
     cordon_run_program(argc, argv);

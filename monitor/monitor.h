@@ -31,6 +31,7 @@ struct monitor {
     bool found, had_bad_command, colour_is_set;
     bool line_is_waiting; /* a lab has read it, and it is for the monitor */
     int program_status;
+    addr_t programs_pointers; /* from here up, the stack has those of a program that has stopped */
 };
 extern struct monitor monitor;
 

@@ -1,5 +1,6 @@
 """What the tests and the benchmarks share."""
 
+import configparser
 import os
 import re
 import select
@@ -50,8 +51,9 @@ def cordon(*words, **more):
 
 
 def facts(board):
-    rows = (LIBRARY / "boards" / board / "facts").read_text().splitlines()
-    return dict(row.split(": ", 1) for row in rows)
+    description = configparser.ConfigParser()
+    description.read(LIBRARY / "boards" / board / "board.ini")
+    return description["board"]
 
 
 def qemu_command(board, serial="stdio"):

@@ -68,7 +68,7 @@ def test_the_monitor_is_complete_on_a_plain_terminal(board, tmp_path):
 
 
 BRING_UP = {
-    "mps2-an385": [(0x40004010, 217), (0x40004008, 0xB), (0xE000E100, 1)],
+    "mps2-an385": [(0xE000E008, 2), (0x40004010, 217), (0x40004008, 0xB), (0xE000E100, 1)],
     "mps3-an547": [(0xE000ED88, 0xF00000), (0x49303010, 217), (0x49303008, 0xB), (0xE000E104, 2)],
     "microbit": [
         *[(0x40000524, 3), (0x40000554, 3), (0x40000100, 0), (0x40000000, 1)],
@@ -77,7 +77,8 @@ BRING_UP = {
         *[(0x40002500, 4), (0x40002008, 1), (0x40002000, 1), (0x40002304, 0x204), (0xE000E100, 4)],
     ],
     "nucleo-f401re": [
-        *[(0xE000ED88, 0xF00000), (0x40023830, 1), (0x40023840, 0x20001), (0x40020020, 0x7700)],
+        *[(0xE000ED88, 0xF00000), (0xE000E008, 2)],
+        *[(0x40023830, 1), (0x40023840, 0x20001), (0x40020020, 0x7700)],
         *[(0x40020000, 0xA0), (0x40004408, 0x8B), (0x4000440C, 0x202C), (0x40000014, 1)],
         *[(0x40000000, 1), (0xE000E104, 1 << 6)],
     ],
@@ -198,11 +199,18 @@ def test_flashing_that_cannot_work_gets_one_line(probe, tmp_path):
         assert done.returncode == 125 and cure in done.err and done.err.count("\n") == 1
 
 
+COPIES_A_FILE = """int read(int, void *, size_t); read(0, &status, 1);
+    FILE *from = fopen("program.c", "r"), *to = fopen("copy", "w");
+    for (int c; (c = getc(from)) != EOF;) putc(c, to);
+    return getchar();"""
+
+
 @pytest.mark.parametrize(
     "body, more, status",
     [
         ("return getchar();", [], 65),
         ("free(&status);", [], 99),
+        (COPIES_A_FILE, ["--files=."], 66),
         ("for (;;) {}", ["--timeout=1"], 124),
     ],
 )
@@ -226,8 +234,8 @@ def test_run_on_a_port_flashes_and_gives_the_same_statuses(
     ]
     environment = probe(f"echo > {tmp_path}/flashed")
     signal = os.open(tmp_path / "flashed", os.O_RDWR)
-    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) as process:
-        process.stdin.write(b"A")
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, cwd=tmp_path) as process:
+        process.stdin.write(b"AB")
         process.stdin.close()
         assert select.select([signal], [], [], 30)[0]
         board = [*qemu_command("microbit"), "-kernel", tmp_path / "flashed.elf"]
@@ -239,6 +247,7 @@ def test_run_on_a_port_flashes_and_gives_the_same_statuses(
                 process.kill()
     for descriptor in (ours, theirs, signal):
         os.close(descriptor)
+    assert body != COPIES_A_FILE or (tmp_path / "copy").read_text() == source.read_text()
 
 
 def test_a_new_board_is_two_files_and_may_lack_a_clock(program, tmp_path):
@@ -246,16 +255,28 @@ def test_a_new_board_is_two_files_and_may_lack_a_clock(program, tmp_path):
     shutil.copytree(
         ROOT, tree, ignore=shutil.ignore_patterns(".git", "fuzz", "mypy"), symlinks=True
     )
-    source = (tree / "hal/boards/mps2-an385.c").read_text().replace("io time", "io")
-    source = source.replace("mps2-an385", "mps2-an500").replace("cortex-m3", "cortex-m7")
-    (tree / "hal/boards/mps2-an500.c").write_text(source)
-    shutil.copy(tree / "linker/boards/mps2-an385.ld", tree / "linker/boards/mps2-an500.ld")
+    board = shutil.copytree(tree / "hal/boards/mps2-an385", tree / "hal/boards/mps2-an500")
+    source, facts = ((board / name).read_text() for name in ("board.c", "board.ini"))
+    for old, new in (
+        ("io time", "io"),
+        ("mps2-an385", "mps2-an500"),
+        ("cortex-m3", "cortex-m7"),
+        ("stack-size = 1M", "  STACK-SIZE=0x4000  # hexadecimal"),
+        ("ram = 0x20000000 4M", "ram = 0x20000000 0x400000\npsram = 0x60000000 16M"),
+        ("\n", "\r\n"),
+    ):
+        facts = facts.replace(old, new)
+    (board / "board.ini").write_text(facts)
     make = ["make", "-s", "-C", tree, "run", "BOARD=mps2-an500"]
     assert "lacks the 'time' capability" in run(*make).err
 
     source = source.replace('#include "hal/time.h"', "")
-    (tree / "hal/boards/mps2-an500.c").write_text(source[: source.index("unsigned time_ticks")])
+    (board / "board.c").write_text(source[: source.index("unsigned time_ticks")])
     assert "double-free" in run(*make, given="a = malloc 1\nfree a\nfree a\n").err
+    second_memory = '__attribute__((section(".psram"))) char far[1 << 23];'
+    overflow = program("char a[5], *p = a; far[9] = 5; p[far[9]] = 0;", second_memory)
+    done = run(tree / "build/bin/cordon", "run", overflow, "--board", "mps2-an500")
+    assert "stack-buffer-overflow" in done.err
     clock = program("return clock();", "#include <time.h>")
     done = run(tree / "build/bin/cordon", "run", clock, "--board", "mps2-an500")
     assert done.returncode == 125 and "lacks the 'time' capability" in done.err

@@ -266,3 +266,18 @@ def test_a_person_is_never_timed_out(program):
 def test_a_refused_realloc_leaves_no_block_behind():
     done = monitor("a = malloc 10\npoke a+10 1\na = realloc a 200\nleaks\n")
     assert re.findall(r"error\[(\w+)\]", done.err) == ["E3063"]
+
+
+def test_keys_work_after_ctrl_z_and_fg():
+    with on_terminal("monitor") as (process, type_keys):
+        type_keys(b"")
+        type_keys(b"check\r")
+        with open(
+            f"/proc/{process.pid}/fd/0", "rb", opener=lambda p, f: os.open(p, f | os.O_NOCTTY)
+        ) as terminal:
+            process.send_signal(signal.SIGTSTP)
+            os.waitpid(process.pid, os.WUNTRACED)
+            assert termios.tcgetattr(terminal)[3] & termios.ICANON
+        process.send_signal(signal.SIGCONT)
+        type_keys(b"che\t", b"check ")
+        type_keys(b"\x15exit\r", b"\n")

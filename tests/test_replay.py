@@ -171,3 +171,19 @@ def test_a_recorded_trace_replays(program, replay, tmp_path):
     assert cordon("run", source, "--record", tmp_path / "p.rep").returncode == 0
     assert (tmp_path / "p.rep").read_text() == "1\n2\n5\n53\na 0 10\na 1 3\nr 0 50\nf 1\nf 0\n"
     assert replay(tmp_path / "p.rep").allocators[0]["traces"][0]["peak_live"] == 53
+
+
+def test_a_handouts_own_memlib_scores_as_ours_does(write, replay):
+    source = """#include "memlib.h"
+        int mm_init(void) { return 0; }
+        void *mm_malloc(size_t n) { return mm_memset(mm_sbrk((n + 7) & ~7), 0, n); }
+        void mm_free(void *p) {}
+        void *mm_realloc(void *p, size_t n) { return mem_memcpy(mm_malloc(n), p, 8); }"""
+    handout = """#include <stddef.h>
+        void *mm_sbrk(int), *mm_memset(void *, int, size_t), *mem_memcpy(void *, const void *, size_t);"""
+    words = ["--mm", write("mm.c", source), write("t.rep", "a 0 8\nr 0 16\nf 0\n")]
+    ours = replay(*words)
+    write("memlib.h", handout)
+    assert ours.returncode == 0 and replay(*words).allocators == ours.allocators
+    write("mm.c", source.replace("(n + 7) & ~7", "sizeof(long) * 3"))
+    assert "64-bit" in replay(*words).err

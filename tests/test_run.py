@@ -321,7 +321,7 @@ def test_a_report_says_what_was_done(program, body, said):
 
 
 def test_a_request_by_libc_is_blamed_on_the_programs_line(program):
-    source = program("char *text; size_t size; return !open_memstream(&text, &size);")
+    source = program("char *text; size_t size = 9999; return !open_memstream(&text, &size);")
     done = cordon("run", source, "--heap-size", "4K")
     assert re.search(r"request .*program.c:1", done.err) and "(inside libc)" in done.err
 

@@ -5,7 +5,8 @@ cd "$(dirname "$0")/.."
 
 newlib=$(echo '#include <newlib.h>' | arm-none-eabi-gcc -M -xc - | grep -o '[^ ]*/newlib.h')
 target="--target=arm-none-eabi -mcpu=cortex-m3 -std=gnu11 -I. -isystem kernel/include
-    -isystem ${newlib%/*}/nano -isystem ${newlib%/*} -Ikernel/replay/include -DCORDON_HAS_TIME"
+    -isystem ${newlib%/*}/nano -isystem ${newlib%/*} -Ikernel/replay/include -DCORDON_HAS_TIME
+    -DBOARD_UART_IRQ=0 -DCORDON_PROGRAM"
 
 # tidy CHECKS FLAGS FOLDER...
 tidy() {
@@ -22,7 +23,7 @@ tidy '' '-std=gnu11 -I. -Itests/unit' tests/unit tests/fuzz
 tidy '-clang-analyzer-*,-cert-*,-bugprone-suspicious-*,-bugprone-not-null-*,-bugprone-misplaced-*' \
     "$target -w -DFIXED -DSHIFT=0 -DCOUNT=1 -DSLOTS=1 -DREQUESTS=\"\"" \
     tests/findings tests/programs tests/managers tests/exercises tests/examples tests/firmware tests/malloc_lab \
-    tests/bench
+    tests/bench tests/differential
 tidy '-clang-analyzer-*,-bugprone-sizeof-expression,-bugprone-branch-clone' \
     '-isystem /usr/include/stb -isystem /usr/share/duktape' tests/real
 

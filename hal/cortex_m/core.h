@@ -16,6 +16,12 @@ struct registers {
 /* Stores r4 to r11, sp and pc as they are in the caller, and zero in the others. */
 void core_capture(struct registers *out);
 
+/* The whole body of a naked function of one parameter: returns `callee(parameter, &registers)`,
+ * with the registers as its own caller left them. C code may overwrite one before it looks. */
+#define CORE_CALL_WITH_REGISTERS(callee)                                                           \
+    __asm__(".syntax unified\n push {r0, lr}\n sub sp, #64\n mov r0, sp\n bl core_capture\n"       \
+            "mov r1, sp\n ldr r0, [sp, #64]\n bl " #callee "\n add sp, #68\n pop {pc}")
+
 static inline addr_t core_stack_pointer(void)
 {
     addr_t sp;
@@ -69,8 +75,8 @@ PUBLIC void cordon_fault_handler(void);
 _Noreturn void core_trapped(const struct trap *trap);
 PUBLIC _Noreturn void cordon_boot(void);
 
-/* Drops the whole stack, silences the program's interrupts, and calls `entry`. */
-_Noreturn void core_start_over(void (*entry)(void));
+/* Drops the stack up to `sp`, silences the program's interrupts, and calls `entry`. */
+_Noreturn void core_start_over(addr_t sp, void (*entry)(void));
 
 /* One bit that, unlike RAM, is certain to be clear after a reset. */
 void core_set_boot_mark(void);

@@ -3,11 +3,14 @@
 
 #include "hal/mmio.h"
 
+#define SCB_ACTLR    0xE000E008U
 #define SYST_CSR     0xE000E010U
 #define SYST_RVR     0xE000E014U
 #define SYST_CVR     0xE000E018U
 #define NVIC_ENABLE  0xE000E100U
 #define NVIC_DISABLE 0xE000E180U
+#define NVIC_UNPEND  0xE000E280U
+#define SCB_CPUID    0xE000ED00U
 #define SCB_ICSR     0xE000ED04U
 #define SCB_SCR      0xE000ED10U
 #define SCB_CCR      0xE000ED14U

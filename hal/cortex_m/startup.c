@@ -11,7 +11,6 @@
 #include "hal/uart.h"
 
 enum {
-    FIRST_IRQ = 16,
     IRQ_COUNT = 64,
 };
 
@@ -42,6 +41,9 @@ __attribute__((used)) _Noreturn void startup(void)
 #if CORE_IS_MAINLINE
     mmio_set(SCB_CCR, 1U << 4 | 1U << 9); /* trap division by zero; 8-align handlers' stacks */
 #endif
+    unsigned part = mmio_read(SCB_CPUID) >> 4 & 0xFFF;
+    if (part == 0xC23 || part == 0xC24) /* an M3 or M4 would report a wild store too late */
+        mmio_set(SCB_ACTLR, 1U << 1);   /* DISDEFWBUF */
     load(&cordon_own_variables);
     layout_load_globals();
     mpu_protect();
@@ -60,17 +62,17 @@ PUBLIC __attribute__((naked)) void Reset_Handler(void)
     __asm__("bl board_power_ram\n bl startup");
 }
 
-_Noreturn void core_start_over(void (*entry)(void))
+_Noreturn void core_start_over(addr_t sp, void (*entry)(void))
 {
     (void)irq_lock();
     mmio_write(SYST_CSR, 0);
     mmio_write(SCB_ICSR, 1U << 25 | 1U << 27); /* withdraw a pending SysTick or PendSV */
     for (unsigned irq = 0; irq < IRQ_COUNT; irq++)
-        if (irq != board_uart_irq)
+        if (irq != BOARD_UART_IRQ)
             nvic_write(NVIC_DISABLE, irq);
     __asm__ volatile("msr msp, %0\n msr control, %1\n isb\n cpsie i\n bx %2"
                      :
-                     : "r"(layout_stack().end), "r"(0), "r"(entry));
+                     : "r"(sp), "r"(0), "r"(entry));
     __builtin_unreachable();
 }
 
@@ -79,28 +81,22 @@ _Noreturn void fatal_stop(__attribute__((unused)) int status)
 {
     (void)irq_lock();
     mmio_write(SYST_CSR, 0);
-    nvic_write(NVIC_DISABLE, board_uart_irq);
+    nvic_write(NVIC_DISABLE, BOARD_UART_IRQ);
     for (;;)
         irq_wait();
 }
 
-__attribute__((used)) bool serve_uart(void)
-{
-    if (irq_active() != FIRST_IRQ + board_uart_irq)
-        return false;
-    uart_receive();
-    return true;
-}
-
 __attribute__((naked)) void default_handler(void)
 {
-    __asm__(".syntax unified\n ldr r0, =serve_uart\n ldr r1, =serve_or_trap\n bx r1\n .ltorg");
+    __asm__("ldr r0, =cordon_fault_handler\n bx r0\n .ltorg");
 }
 
 /* A program serves an exception by defining its handler. */
 #define OVERRIDABLE(name) PUBLIC void name(void) WEAK __attribute__((alias("default_handler")));
 #define DECLARE_IRQ(n)    OVERRIDABLE(IRQ##n##_Handler)
-#define LIST_IRQ(n)       IRQ##n##_Handler,
+#define HANDLER_OF(n)     IRQ##n##_Handler
+#define EXPAND(macro, n)  macro(n)
+#define LIST_IRQ(n)       (n) == BOARD_UART_IRQ ? serve_uart : HANDLER_OF(n),
 /* clang-format off */
 #define EACH_IRQ(X) \
     X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) \
@@ -114,6 +110,14 @@ OVERRIDABLE(SVC_Handler)
 OVERRIDABLE(PendSV_Handler)
 EACH_IRQ(DECLARE_IRQ)
 PUBLIC void SysTick_Handler(void);
+
+/* The program may have a handler for the UART's number too. It gets what the UART did not raise. */
+static void serve_uart(void)
+{
+    void (*programs)(void) = EXPAND(HANDLER_OF, BOARD_UART_IRQ);
+    if (!uart_receive() && programs != default_handler)
+        programs();
+}
 
 /* The linker puts the initial stack pointer, entry 0, in front. */
 PUBLIC __attribute__((section(".vectors"))) void (*const cordon_vectors[])(void) = {

@@ -131,11 +131,14 @@ __attribute__((used)) addr_t trap_decode(struct entry *entry)
     return (code | RETURN_WITHOUT_FPU_STATE) & ~(addr_t)RETURN_TO_PROCESS_STACK;
 }
 
-/* The stack pointer cannot be trusted, so nothing is pushed until it has been replaced. */
+/* The stack pointer cannot be trusted, so nothing is pushed until it has been replaced. An Armv8-M
+ * core, whose part number is not 0xC.., first has its stack limit cleared: MSR MSPLIM, r2. */
 __attribute__((naked)) void cordon_fault_handler(void)
 {
     __asm__(".syntax unified\n cpsid i\n mrs r0, msp\n mrs r1, psp\n"
-            "ldr r2, =cordon_crash_stack - 36\n mov sp, r2\n push {r4-r7, lr}\n"
+            "ldr r2, =0xE000ED00\n ldrb r2, [r2, #1]\n lsrs r2, #4\n cmp r2, #0xC\n beq 1f\n"
+            "movs r2, #0\n .inst.w 0xF382880A\n"
+            "1: ldr r2, =cordon_crash_stack - 36\n mov sp, r2\n push {r4-r7, lr}\n"
             "mov r4, r8\n mov r5, r9\n mov r6, r10\n mov r7, r11\n push {r0, r1, r4-r7}\n"
             "mov r0, sp\n bl trap_decode\n add sp, #48\n bx r0\n .ltorg");
 }

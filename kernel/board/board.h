@@ -15,5 +15,8 @@ int system_wait_for_byte(void);
 /* Runs the constructors and main(), then exits. */
 PUBLIC _Noreturn void cordon_run_program(int argc, char **argv);
 
+/* Calls what atexit() has been given, newest first. */
+void run_exit_handlers(int status);
+
 /* Starts the fuse anew, if the image has one. */
 void fuse_light(void);

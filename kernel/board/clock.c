@@ -1,35 +1,49 @@
-/* time() and clock(), counted from their first use. In QEMU they follow the instruction count, so
- * a run repeats exactly. Built only for a board with the `time` capability. */
-#include <sys/time.h>
-#include <sys/times.h>
+#include "kernel/board/clock.h"
 
 #include "hal/irq.h"
 #include "hal/time.h"
 
-static uint64_t microseconds(void)
+static struct {
+    uint64_t total;
+    unsigned ticks, seconds; /* the two counters, when they were last read */
+    bool started;
+} clock;
+
+/* The slow counter gives the time roughly, which says how many laps the fast one has made. */
+static uint64_t ticks_since_last_reading(void)
 {
-    static uint64_t ticks;
-    static unsigned last;
-    static bool started;
+    unsigned ticks = time_ticks() - clock.ticks, seconds = time_seconds() - clock.seconds;
+    uint64_t roughly = (uint64_t)MAX((int)seconds, 0) * time_ticks_per_second();
+    uint64_t laps = roughly > ticks ? (roughly - ticks + (1U << 31)) >> 32 : 0;
+    clock.ticks += ticks;
+    clock.seconds += seconds;
+    return laps << 32 | ticks;
+}
+
+static uint64_t advance(bool counts)
+{
     irq_state state = irq_lock();
-    unsigned now = time_ticks();
-    uint64_t total = ticks += started ? now - last : 0;
-    last = now;
-    started = true;
+    uint64_t elapsed = ticks_since_last_reading();
+    uint64_t total = clock.total += counts && clock.started ? elapsed : 0;
     irq_unlock(state);
-    return total / (time_ticks_per_second() / 1000000);
+    return total;
 }
 
-PUBLIC WEAK int _gettimeofday(struct timeval *now, void *zone)
+uint64_t clock_microseconds(void)
 {
-    (void)zone;
-    uint64_t elapsed = microseconds();
-    *now = (struct timeval){(time_t)(elapsed / 1000000), (suseconds_t)(elapsed % 1000000)};
-    return 0;
+    uint64_t ticks = advance(true);
+    clock.started = true;
+    return ticks / (time_ticks_per_second() / 1000000);
 }
 
-PUBLIC WEAK clock_t _times(struct tms *times)
+void clock_pause(void)
 {
-    *times = (struct tms){.tms_utime = (clock_t)(microseconds() / (1000000 / CLOCKS_PER_SEC))};
-    return times->tms_utime;
+    if (clock.started)
+        (void)advance(true);
+}
+
+void clock_resume(void)
+{
+    if (clock.started)
+        (void)advance(false);
 }

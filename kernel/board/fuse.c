@@ -29,5 +29,6 @@ _Noreturn void fuse_blown(const struct trap *trap)
     report_backtrace("stopped", &backtrace);
     report_end(true);
     console_print(CHANNEL_CONTROL, "fuse\n");
+    verdict.stopped = &trap->registers;
     verdict_end(STATUS_FUSE);
 }

@@ -1,12 +1,13 @@
 /* A program's life: constructors, main(), exit handlers, and the last look at its heap. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "hal/cortex_m/countdown.h"
+#include "hal/layout.h"
 #include "kernel/allocation.h"
 #include "kernel/board/board.h"
+#include "kernel/keep_going.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/report.h"
 #include "kernel/settings.h"
@@ -17,38 +18,50 @@ extern routine *const __init_array_start[], *const __init_array_end[];
 extern routine *const __fini_array_start[], *const __fini_array_end[];
 
 int main(int argc, char **argv, char **environment);
-void __call_exitprocs(int status, void *library) WEAK;
+void __sinit(struct _reent *state);
 
-/* Referred to weakly, so that each is set up only if the program links it. */
-void __sinit(struct _reent *state) WEAK;
-void srand(unsigned seed) WEAK;
-char *__real_strtok(char *text, const char *separators) WEAK;
+/* newlib allocates these on first use, and crashes if the heap is full by then. */
+struct libc_state {
+    struct _rand48 rand48;
+    struct _misc_reent misc;
+    struct __tm time;
+    char date[_REENT_ASCTIME_SIZE], signal_name[_REENT_SIGNAL_SIZE];
+    char file_name[_REENT_EMERGENCY_SIZE];
+};
 
-/* newlib allocates these on first use, and crashes if the heap is full by then. Output is not
- * buffered, so none is lost to a finding. */
 static void set_up_libc(void)
 {
     allocation_detour(DETOUR_LIBC_SETUP, true);
-    if (__sinit) {
-        __sinit(_REENT);
-        stdin->_flags |= __SNBF;
-        stdout->_flags |= __SNBF;
-    }
-    if (srand)
-        srand(1); /* NOLINT(cert-msc32-c,cert-msc51-cpp): the seed that C says it starts with */
-    if (__real_strtok)
-        (void)__real_strtok((char[]){""}, "");
+    struct libc_state *state = calloc(1, sizeof *state);
+    if (!state)
+        verdict_refuse("this board has no RAM left for the C library");
+    _REENT->_r48 = &state->rand48;
+    _REENT->_misc = &state->misc;
+    _REENT->_localtime_buf = &state->time;
+    _REENT->_asctime_buf = state->date;
+    _REENT->_signal_buf = state->signal_name;
+    _REENT->_emergency = state->file_name;
+    _REENT_INIT_RAND48(_REENT);
+
+    /* Output is not buffered, so none is lost to a finding. Nor is input under the monitor, which
+     * takes the lines that the program leaves. */
+    __sinit(_REENT);
+    (void)setvbuf(stdout, NULL, _IONBF, 0);
+    bytes_t size = layout_mailbox().end - layout_mailbox().start;
+    char *buffer = SETTING(hosted) ? malloc(size) : NULL;
+    (void)setvbuf(stdin, buffer, buffer ? _IOFBF : _IONBF, size);
     allocation_detour(DETOUR_LIBC_SETUP, false);
 }
 
 static _Noreturn void finish(int status, const struct roots *roots)
 {
-    if (__call_exitprocs)
-        __call_exitprocs(status, NULL);
+    run_exit_handlers(status);
     for (routine *const *end = __fini_array_end; end > __fini_array_start; end--)
         end[-1]();
+    (void)fflush(NULL);
     countdown_stop();
-    verdict_undo_write();
+    keep_going_undo();
+    verdict.stopped = roots->registers;
     if (default_manager->ops->check(default_manager, CALLER) && SETTING(leaks) != LEAKS_NONE) {
         (void)report_leaks(default_manager, roots, SETTING(leaks) == LEAKS_ALL);
         if (allocation.report_more_leaks)
@@ -57,11 +70,14 @@ static _Noreturn void finish(int status, const struct roots *roots)
     _exit(status);
 }
 
-PUBLIC void exit(int status)
+__attribute__((used)) static void exit_with(int status, const struct registers *registers)
 {
-    struct registers registers;
-    core_capture(&registers);
-    finish(status, &(struct roots){&registers, core_main_stack_pointer(), NULL});
+    finish(status, &(struct roots){registers, core_main_stack_pointer(), NULL});
+}
+
+PUBLIC __attribute__((naked)) void exit(__attribute__((unused)) int status)
+{
+    CORE_CALL_WITH_REGISTERS(exit_with);
 }
 
 _Noreturn void cordon_run_program(int argc, char **argv)

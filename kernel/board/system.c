@@ -2,9 +2,11 @@
 #include "hal/layout.h"
 #include "heap/shadow.h"
 #include "kernel/board/board.h"
+#include "kernel/board/clock.h"
 #include "kernel/report/json.h"
 #include "kernel/report/report.h"
 #include "kernel/runtime.h"
+#include "kernel/settings.h"
 #include "kernel/verdict.h"
 
 void system_reset(void)
@@ -56,7 +58,11 @@ int system_wait_for_byte(void)
     int byte = io_poll();
     if (byte == IO_NONE) {
         countdown_pause();
+        if (SETTING(emulated)) /* how long the host takes is no part of the run */
+            clock_pause();
         byte = io_get();
+        if (SETTING(emulated))
+            clock_resume();
         countdown_resume();
     }
     return byte;

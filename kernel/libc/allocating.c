@@ -6,6 +6,7 @@
 
 #include "kernel/default_heap.h"
 #include "kernel/libc/checks.h"
+#include "kernel/libc/streams.h"
 
 static void *duplicate(const void *bytes, size_t size, bool terminate, site_t site)
 {
@@ -40,7 +41,8 @@ static ssize_t read_until(char **line, size_t *size, int end, FILE *stream, site
     if (!WRITES_ONE(line) || !WRITES_ONE(size) || !READS(stream, 1))
         return -1;
     size_t length = 0;
-    for (int letter = end + 1; letter != (uint8_t)end && (letter = getc(stream)) != EOF; length++) {
+    for (int letter = end + 1; letter != (uint8_t)end && (letter = stream_get(stream)) != EOF;
+         length++) {
         if (!*line || length + 2 > *size) {
             size_t larger = MAX(2 * length, 64);
             char *moved = default_heap_realloc(*line, larger, site);

@@ -3,13 +3,14 @@
 
 #include <string.h>
 
+#include "kernel/keep_going.h"
 #include "kernel/runtime.h"
 #include "kernel/verdict.h"
 
 bool libc_may_go_on(const void *pointer, size_t size)
 {
     return !runtime_is_checking() || verdict.reporting ||
-           verdict_will_undo(address_of(pointer) + size);
+           (!COMPACT && keep_going_will_undo(address_of(pointer) + size));
 }
 
 void libc_ask_about_both(const void *a, const void *b, size_t size, site_t site)

@@ -19,12 +19,13 @@
 
 /* A function that takes a format `text` and arguments, and its twin that takes a `list` of them.
  * The last parameters of the macro are those that come before `text`, each with its comma. */
-#define VARIADIC_PAIR(name, list_name, call, ...)                                                  \
-    PUBLIC int __wrap_##list_name(__VA_ARGS__ const char *text, va_list list)                      \
+#define VARIADIC_PAIR(...) PAIR_OF(char, __VA_ARGS__)
+#define PAIR_OF(letter, name, list_name, call, ...)                                                \
+    PUBLIC int __wrap_##list_name(__VA_ARGS__ const letter *text, va_list list)                    \
     {                                                                                              \
         return call;                                                                               \
     }                                                                                              \
-    PUBLIC int __wrap_##name(__VA_ARGS__ const char *text, ...)                                    \
+    PUBLIC int __wrap_##name(__VA_ARGS__ const letter *text, ...)                                  \
     {                                                                                              \
         va_list list;                                                                              \
         va_start(list, text);                                                                      \
@@ -34,15 +35,17 @@
     }
 
 /* The checks that a wrapper is made of. They expect its `site`. */
-#define READS(pointer, size)        libc_reads(pointer, size, site)
-#define READS_BOTH(a, b, size)      libc_reads_both(a, b, size, site)
-#define WRITES(pointer, size)       libc_writes(pointer, size, site)
-#define READS_ONE(pointer)          READS(pointer, sizeof *(pointer))
-#define WRITES_ONE(pointer)         WRITES(pointer, sizeof *(pointer))
-#define MAY_WRITE(pointer)          (!(pointer) || WRITES_ONE(pointer))
-#define LENGTH(text)                libc_length(text, site)
-#define LENGTH_UP_TO(text, most)    libc_length_up_to(text, most, site)
-#define STRING(text)                (LENGTH(text), true)
+#define READS(pointer, size)     libc_reads(pointer, size, site)
+#define READS_BOTH(a, b, size)   libc_reads_both(a, b, size, site)
+#define WRITES(pointer, size)    libc_writes(pointer, size, site)
+#define READS_ONE(pointer)       READS(pointer, sizeof *(pointer))
+#define WRITES_ONE(pointer)      WRITES(pointer, sizeof *(pointer))
+#define MAY_WRITE(pointer)       (!(pointer) || WRITES_ONE(pointer))
+#define LENGTH(text)             libc_length(text, site)
+#define LENGTH_UP_TO(text, most) libc_length_up_to(text, most, site)
+#define STRING(text)             (LENGTH(text), true)
+/* A FILE is libc's own, but a null one is the program's mistake. */
+#define STREAM(stream)              (address_of(stream) >= NULL_PAGE || READS(stream, 1))
 #define APART(name, to, from, size) libc_apart(name, to, size, from, size, site)
 
 /* Compiled for speed, a wrapper has the quick yes inline. */

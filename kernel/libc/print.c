@@ -1,5 +1,6 @@
 #include "kernel/libc/print.h"
 
+#include <errno.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -56,25 +57,64 @@ static int take_amount(struct arguments *arguments, int amount)
     return va_arg(*seek(arguments, (unsigned)(FROM_ARGUMENT - amount)), int);
 }
 
-/* The C locale has no letters beyond a byte. */
-static void print_wide(struct printer *printer, struct conversion *conversion, const wchar_t *text,
-                       site_t site)
+/* Returns how many bytes of UTF-8 it has written. */
+static size_t encode(wchar_t wide, char bytes[4])
 {
-    int length = 0;
-    while (length != conversion->precision && READS(text + length, sizeof *text) && text[length])
-        length++;
+    unsigned letter = (unsigned)wide > 0x10FFFF ? '?' : (unsigned)wide;
+    size_t length = 1U + (letter >= 0x80) + (letter >= 0x800) + (letter >= 0x10000);
+    for (size_t i = length - 1; i; i--, letter >>= 6)
+        bytes[i] = (char)(0x80 | (letter & 0x3F));
+    bytes[0] = (char)(length == 1 ? letter : 0xFF00U >> length | letter);
+    return length;
+}
+
+/* Prints up to `most` letters. Width and precision count bytes, unless `counts_letters`. */
+static void print_wide(struct printer *printer, struct conversion *conversion, const wchar_t *text,
+                       size_t most, bool counts_letters, site_t site)
+{
+    char bytes[4];
+    size_t count = 0, length = 0, room = (size_t)MAX(conversion->precision, -1);
+    for (; count < most && length < room && READS_ONE(text + count) && text[count]; count++) {
+        size_t step = counts_letters ? 1 : encode(text[count], bytes);
+        if (step > room - length)
+            break;
+        length += step;
+    }
     conversion->flags &= ~(unsigned)FLAG_ZEROS;
-    int after = format_open_field(printer, conversion, "", length);
-    for (int i = 0; i < length; i++)
-        format_repeat(printer, (unsigned)text[i] < 256 ? (char)text[i] : '?', 1);
+    int after = format_open_field(printer, conversion, "", (int)length);
+    for (size_t i = 0; i < count; i++)
+        format_write(printer, bytes, encode(text[i], bytes));
     format_repeat(printer, ' ', after);
 }
 
+static void print_pointer(struct printer *printer, struct conversion *conversion, va_list *argument)
+{
+    va_list ahead;
+    va_copy(ahead, *argument);
+    if (va_arg(ahead, void *)) {
+        format_argument(printer, conversion, argument);
+    } else {
+        (void)va_arg(*argument, void *);
+        format_text(printer, conversion, "(nil)", 5);
+    }
+    va_end(ahead);
+}
+
 static void print_one(struct printer *printer, struct conversion *conversion, va_list *argument,
-                      site_t site)
+                      bool is_wide, site_t site)
 {
     if (conversion->letter == 's' && conversion->is_long) {
-        print_wide(printer, conversion, va_arg(*argument, const wchar_t *), site);
+        print_wide(printer, conversion, va_arg(*argument, const wchar_t *), SIZE_MAX, is_wide,
+                   site);
+    } else if (conversion->letter == 'c' && conversion->is_long) {
+        print_wide(printer, conversion, &(wchar_t){(wchar_t)va_arg(*argument, wint_t)}, 1, is_wide,
+                   site);
+    } else if (conversion->letter == 'm') {
+        const char *text = error_text(errno);
+        format_text(printer, conversion, text,
+                    strnlen(text, (size_t)MAX(conversion->precision, -1)));
+    } else if (conversion->letter == 'p') {
+        print_pointer(printer, conversion, argument);
     } else if (conversion->letter == 's') {
         const char *text = va_arg(*argument, const char *);
         int most = conversion->precision;
@@ -89,12 +129,12 @@ static void print_one(struct printer *printer, struct conversion *conversion, va
     }
 }
 
-void print_checked(struct printer *printer, const char *text, va_list list, site_t site)
+static void print_all(struct printer *printer, const char *text, va_list list, bool is_wide,
+                      site_t site)
 {
     struct arguments arguments = {.text = text};
     va_copy(arguments.all, list);
     va_copy(arguments.next, list);
-    (void)LENGTH(text);
     while (format_plain_text(printer, &text)) {
         struct conversion conversion;
         format_parse(&text, &conversion);
@@ -102,8 +142,27 @@ void print_checked(struct printer *printer, const char *text, va_list list, site
             format_set_width(&conversion, take_amount(&arguments, conversion.width));
         if (conversion.precision <= FROM_ARGUMENT)
             conversion.precision = take_amount(&arguments, conversion.precision);
-        print_one(printer, &conversion, seek(&arguments, conversion.position), site);
+        print_one(printer, &conversion, seek(&arguments, conversion.position), is_wide, site);
     }
     va_end(arguments.next);
     va_end(arguments.all);
+}
+
+void print_checked(struct printer *printer, const char *text, va_list list, site_t site)
+{
+    (void)LENGTH(text);
+    print_all(printer, text, list, false, site);
+}
+
+void print_checked_wide(struct printer *printer, const wchar_t *text, va_list list, site_t site)
+{
+    char scratch[4];
+    size_t size = 1;
+    for (const wchar_t *at = text; READS_ONE(at) && *at; at++)
+        size += encode(*at, scratch);
+    char narrow[size + sizeof scratch], *end = narrow;
+    while (*text)
+        end += encode(*text++, end);
+    *end = 0;
+    print_all(printer, narrow, list, true, site);
 }

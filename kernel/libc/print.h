@@ -6,6 +6,13 @@
 
 void print_checked(struct printer *printer, const char *text, va_list arguments, site_t site);
 
+/* The same for wprintf. Wide letters are printed as UTF-8, and widths count letters. */
+void print_checked_wide(struct printer *printer, const wchar_t *text, va_list arguments,
+                        site_t site);
+
+/* What strerror() gives. */
+const char *error_text(int error);
+
 /* One of a e f g, in either case. Exact, and rounded to nearest even. */
 void print_real(struct printer *printer, struct conversion *conversion, double value);
 

@@ -31,8 +31,7 @@ static int print_to_file(FILE *stream, int file, const char *text, va_list list,
 
 static int print_to_stream(FILE *stream, const char *text, va_list list, site_t site)
 {
-    if (address_of(stream) < NULL_PAGE)
-        (void)READS(stream, 1);
+    (void)STREAM(stream);
     return print_to_file(stream, -1, text, list, site);
 }
 

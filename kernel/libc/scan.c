@@ -8,69 +8,12 @@
 
 #include "kernel/libc/checks.h"
 #include "kernel/libc/print.h"
-
-enum {
-    END = -1,
-    UNREAD = -2,
-    KEPT_DIGITS = 80, /* of a real number; the others only say that it is a little larger */
-};
-
-struct scan {
-    struct scanner *scanner;
-    int ahead;
-    size_t count; /* of the bytes taken */
-    int width;    /* how many more this conversion may take */
-    size_t field_start;
-    site_t site;
-};
-
-static int peek(struct scan *scan)
-{
-    if (!scan->width)
-        return END;
-    if (scan->ahead == UNREAD)
-        scan->ahead = scan->scanner->get(scan->scanner);
-    return scan->ahead;
-}
-
-static int take(struct scan *scan)
-{
-    int byte = peek(scan);
-    scan->ahead = UNREAD;
-    scan->count++;
-    scan->width--;
-    return byte;
-}
-
-/* Takes the next byte if it is `letter`, in either case. */
-static bool accept(struct scan *scan, int letter)
-{
-    return tolower(peek(scan)) == letter && take(scan);
-}
-
-static bool accept_word(struct scan *scan, const char *word)
-{
-    while (*word && accept(scan, *word))
-        word++;
-    return !*word;
-}
+#include "kernel/libc/scan_input.h"
 
 static void skip_spaces(struct scan *scan)
 {
     for (scan->width = INT_MAX; isspace(peek(scan));)
         (void)take(scan);
-}
-
-static bool accept_minus(struct scan *scan)
-{
-    return !accept(scan, '+') && accept(scan, '-');
-}
-
-static unsigned digit_value(int byte)
-{
-    if (isdigit(byte))
-        return (unsigned)byte - '0';
-    return isxdigit(byte) ? (unsigned)tolower(byte) - 'a' + 10 : 16;
 }
 
 /* Base 0 goes by the prefix. A value too large sticks at the limit, as in strtoull(). */
@@ -91,64 +34,6 @@ static bool scan_integer(struct scan *scan, unsigned base, bool is_signed, uint6
     else if (negative)
         *value = -*value;
     return has_digit;
-}
-
-struct numeral {
-    struct printer printer;
-    char text[KEPT_DIGITS + 24];
-};
-
-static void add_to_numeral(struct printer *self, const char *text, size_t length)
-{
-    memcpy(((struct numeral *)self)->text + self->count, text, length);
-}
-
-/* Rewrites the number as digits and one exponent, so that any length of it fits a small buffer. */
-static bool scan_numeral(struct scan *scan, struct printer *numeral)
-{
-    bool has_digit = accept(scan, '0'), is_hex = has_digit && accept(scan, 'x');
-    format(numeral, is_hex ? "0x0" : "0");
-    int kept = 0, shift = 0;
-    bool after_point = false, inexact = false;
-    for (;;) {
-        if (!after_point && accept(scan, '.'))
-            after_point = true;
-        if (digit_value(peek(scan)) >= (is_hex ? 16U : 10U))
-            break;
-        int digit = take(scan);
-        bool fits = kept < KEPT_DIGITS;
-        has_digit = true;
-        if (fits && (kept || digit != '0'))
-            format_repeat(numeral, (char)digit, ++kept > 0);
-        inexact |= !fits && digit != '0';
-        shift += fits ? -after_point : !after_point;
-    }
-    format_repeat(numeral, '1', inexact);
-    uint64_t exponent = 0;
-    if (has_digit && accept(scan, is_hex ? 'p' : 'e'))
-        (void)scan_integer(scan, 10, true, &exponent);
-    int64_t total = MIN(MAX((int64_t)exponent, -INT_MAX), INT_MAX) +
-                    (int64_t)(shift - inexact) * (is_hex ? 4 : 1);
-    format(numeral, is_hex ? "p%d" : "e%d", (int)MIN(MAX(total, -9999), 9999));
-    return has_digit;
-}
-
-static bool scan_real(struct scan *scan, double *value)
-{
-    struct numeral numeral = {{add_to_numeral, 0}, {0}};
-    bool negative = accept_minus(scan), found;
-    if (accept(scan, 'i')) {
-        found = accept_word(scan, "nf") && (!accept(scan, 'i') || accept_word(scan, "nity"));
-        *value = __builtin_inf();
-    } else if (accept(scan, 'n')) {
-        found = accept_word(scan, "an");
-        *value = __builtin_nan("");
-    } else {
-        found = scan_numeral(scan, &numeral.printer);
-        *value = strtod(numeral.text, NULL);
-    }
-    *value = negative ? -*value : *value;
-    return found;
 }
 
 /* `set` runs from just after the '[' to its ']'. */
@@ -176,24 +61,57 @@ static size_t stored_size(const struct conversion *conversion)
     return letter == 'p' ? sizeof(void *) : conversion->size;
 }
 
-/* For %c, %s and %[. Stores what it may, and checks the whole length at the end. */
-static bool scan_letters(struct scan *scan, const struct conversion *conversion, const char *set,
-                         const char *set_end, char *to)
+struct letters {
+    const struct conversion *conversion;
+    const char *set, *set_end;
+};
+
+/* The next byte of a %c, %s or %[, or END. */
+static int next_letter(struct scan *scan, const struct letters *letters)
 {
-    size_t unit = stored_size(conversion), size = 0;
-    char letter = conversion->letter;
+    int byte = peek(scan);
+    char kind = letters->conversion->letter;
+    bool ends = byte == END || (kind == 's' && isspace(byte)) ||
+                (kind == '[' && !set_holds(letters->set, letters->set_end, byte));
+    return ends ? END : take(scan);
+}
+
+/* Stores what it may, and checks the whole length at the end. */
+static bool scan_letters(struct scan *scan, const struct letters *letters, char *to)
+{
+    size_t unit = stored_size(letters->conversion), size = 0;
     bool stores = to;
-    for (int byte; (byte = peek(scan)) != END; size += unit) {
-        if (letter == 's' ? isspace(byte) : letter == '[' && !set_holds(set, set_end, byte))
-            break;
-        (void)take(scan);
+    for (int byte; (byte = next_letter(scan, letters)) != END; size += unit)
         if ((stores = stores && libc_room(to + size, unit) == unit))
             memcpy(to + size, &byte, unit);
-    }
-    size_t closing = letter == 'c' ? 0 : unit;
+    size_t closing = letters->conversion->letter == 'c' ? 0 : unit;
     if (to && size && libc_writes(to, size + closing, scan->site))
         memset(to + size, 0, closing);
     return size;
+}
+
+/* For `m`: stores them in a new block of just their size. */
+static bool scan_letters_to_block(struct scan *scan, const struct letters *letters, char **to)
+{
+    void *(*reallocate)(void *, bytes_t, site_t) = scan->scanner->reallocate;
+    size_t unit = stored_size(letters->conversion), size = 0, room = 0;
+    char *block = NULL;
+    for (int byte; reallocate && (byte = next_letter(scan, letters)) != END; size += unit) {
+        if (size + 2 * unit > room) {
+            char *larger = reallocate(block, room = 2 * room + 32, scan->site);
+            if (!larger)
+                return block && reallocate(block, 0, scan->site);
+            block = larger;
+        }
+        memcpy(block + size, &byte, unit);
+    }
+    if (!block)
+        return false;
+    memset(block + size, 0, unit);
+    char *fitted =
+        reallocate(block, size + unit * (letters->conversion->letter != 'c'), scan->site);
+    store_integer(to, sizeof *to, (uintptr_t)(fitted ? fitted : block), scan->site);
+    return true;
 }
 
 static bool scan_number(struct scan *scan, const struct conversion *conversion, void *to)
@@ -203,7 +121,7 @@ static bool scan_number(struct scan *scan, const struct conversion *conversion, 
     uint64_t bits = 0;
     if (strchr("aefg", letter)) {
         double value;
-        if (!scan_real(scan, &value))
+        if (!scan_real(scan, !conversion->is_long, &value))
             return false;
         float narrow = (float)value;
         memcpy(&bits, conversion->is_long ? (void *)&value : &narrow, size);
@@ -225,6 +143,8 @@ static bool convert(struct scan *scan, const char **text, va_list *arguments, in
     bool stores = **text != '*';
     *text += !stores;
     int width = format_parse_number(text);
+    bool allocates = **text == 'm';
+    *text += allocates;
     struct conversion conversion;
     format_parse_length(text, &conversion);
     char letter = conversion.letter;
@@ -250,9 +170,14 @@ static bool convert(struct scan *scan, const char **text, va_list *arguments, in
             store_integer(to, conversion.size, scan->count, scan->site);
         return true;
     }
-    bool found = letter == 'c' || letter == 's' || letter == '['
-                     ? scan_letters(scan, &conversion, set, *text - 1, to)
-                     : scan_number(scan, &conversion, to);
+    struct letters letters = {&conversion, set, *text - 1};
+    bool found;
+    if (letter != 'c' && letter != 's' && letter != '[')
+        found = scan_number(scan, &conversion, to);
+    else if (allocates && to)
+        found = scan_letters_to_block(scan, &letters, to);
+    else
+        found = scan_letters(scan, &letters, to);
     *stored += found && stores;
     return found;
 }

@@ -1,8 +1,10 @@
 /* The scanf family. It replaces newlib-nano's, which lacks %zu, %lld, %hhu and %f. */
 #include <stdio.h>
 
+#include "kernel/allocation.h"
 #include "kernel/libc/checks.h"
 #include "kernel/libc/scan.h"
+#include "kernel/libc/streams.h"
 
 struct from_stream {
     struct scanner scanner;
@@ -11,7 +13,7 @@ struct from_stream {
 
 static int get_from_stream(struct scanner *self)
 {
-    return getc(((struct from_stream *)self)->stream);
+    return stream_get(((struct from_stream *)self)->stream);
 }
 
 static void unget_to_stream(struct scanner *self, int byte)
@@ -21,7 +23,7 @@ static void unget_to_stream(struct scanner *self, int byte)
 
 static int scan_stream(FILE *stream, const char *text, va_list list, site_t site)
 {
-    struct from_stream from = {{get_from_stream, unget_to_stream}, stream};
+    struct from_stream from = {{get_from_stream, unget_to_stream, reallocate}, stream};
     (void)READS(stream, 1);
     return scan_checked(&from.scanner, text, list, site);
 }
@@ -48,7 +50,7 @@ static void unget_to_memory(struct scanner *self, int byte)
 
 static int scan_memory(const char *input, const char *text, va_list list, site_t site)
 {
-    struct from_memory from = {{get_from_memory, unget_to_memory}, input, site};
+    struct from_memory from = {{get_from_memory, unget_to_memory, reallocate}, input, site};
     return scan_checked(&from.scanner, text, list, site);
 }
 

@@ -3,30 +3,78 @@
  * An input function is given only the part of the buffer that may be written. If it has more to
  * deliver than that, the program has a bug; the heap is still whole when it is reported. */
 #define _GNU_SOURCE
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "kernel/libc/checks.h"
+#include "kernel/libc/print.h"
 #include "kernel/libc/streams.h"
-
-/* A FILE is libc's own, but a null one is the program's mistake. */
-#define STREAM(stream) (address_of(stream) >= NULL_PAGE || READS(stream, 1))
 
 int _write(int file, const char *bytes, int count);
 PUBLIC void cordon_run_program(int argc, char **argv) WEAK; /* absent from firmware */
 
-/* newlib would take an unbuffered stream a byte at a time. */
-size_t stream_write(FILE *stream, const char *bytes, size_t count)
+static size_t write_unbuffered(FILE *stream, const char *bytes, size_t count)
 {
-    if ((stream != stdout && stream != stderr) ||
-        (stream->_flags & (__SNBF | __SWR)) != (__SNBF | __SWR))
-        return fwrite(bytes, 1, count, stream);
     size_t done = 0;
-    for (int step; done < count; done += (size_t)step)
-        if ((step = _write(stream->_file, bytes + done, (int)(count - done))) <= 0)
+    for (int step; done < count; done += (size_t)step) {
+        if ((step = _write(stream->_file, bytes + done, (int)(count - done))) <= 0) {
+            stream->_flags |= __SERR;
             break;
+        }
+    }
     return done;
 }
+
+/* newlib-nano would take any stream a byte at a time. `_w` is the room in a full buffer. */
+size_t stream_write(FILE *stream, const char *bytes, size_t count)
+{
+    if ((stream == stdout || stream == stderr) &&
+        (stream->_flags & (__SNBF | __SLBF | __SWR)) == (__SNBF | __SWR))
+        return write_unbuffered(stream, bytes, count);
+    size_t done = 0;
+    while (done < count) {
+        size_t step = stream->_w > 0 ? MIN((size_t)stream->_w, count - done) : 1;
+        if (stream->_w > 0) {
+            stream->_p = mempcpy(stream->_p, bytes + done, step);
+            stream->_w -= (int)step;
+        } else if (putc(bytes[done], stream) == EOF) {
+            break;
+        }
+        done += step;
+    }
+    return done;
+}
+
+static int put_letter(int letter, FILE *stream, site_t site)
+{
+    return STREAM(stream) && stream_write(stream, &(char){(char)letter}, 1) ? (uint8_t)letter : EOF;
+}
+
+WRAPPER(int, fputc, int letter, FILE *stream)
+{
+    return put_letter(letter, stream, CALLER);
+}
+
+WRAPPER(int, putchar, int letter)
+{
+    return put_letter(letter, stdout, CALLER);
+}
+
+WRAPPER(int, fgetc, FILE *stream)
+{
+    const site_t site = CALLER;
+    return STREAM(stream) ? stream_get(stream) : EOF;
+}
+
+WRAPPER(int, getchar, void)
+{
+    return stream_get(stdin);
+}
+
+WRAPPER(int, putc, int letter, FILE *stream) __attribute__((alias("__wrap_fputc")));
+WRAPPER(int, getc, FILE *stream) __attribute__((alias("__wrap_fgetc")));
 
 WRAPPER(size_t, fwrite, const void *bytes, size_t size, size_t count, FILE *stream)
 {
@@ -35,36 +83,69 @@ WRAPPER(size_t, fwrite, const void *bytes, size_t size, size_t count, FILE *stre
     return size ? stream_write(stream, bytes, size * count) / size : 0;
 }
 
-static int put_text(const char *text, FILE *stream, site_t site)
+WRAPPER(int, fputs, const char *text, FILE *stream)
 {
+    const site_t site = CALLER;
     size_t length = LENGTH(text);
     return STREAM(stream) && stream_write(stream, text, length) == length ? 1 : EOF;
 }
 
-WRAPPER(int, fputs, const char *text, FILE *stream)
-{
-    return put_text(text, stream, CALLER);
-}
-
 WRAPPER(int, puts, const char *text)
 {
-    return put_text(text, stdout, CALLER) == EOF || !stream_write(stdout, "\n", 1) ? EOF : 1;
+    size_t length = libc_length(text, CALLER);
+    bool is_written = stream_write(stdout, text, length) == length && stream_write(stdout, "\n", 1);
+    return is_written ? (int)length + 1 : EOF;
 }
 
 /* clang-format off */
 CHECKED(ssize_t, write, (int file, const void *bytes, size_t count), (file, bytes, count),
         READS(bytes, count), -1)
-CHECKED(FILE *, fopen, (const char *path, const char *mode), (path, mode),
-        STRING(path) && STRING(mode), NULL)
 CHECKED(int, fclose, (FILE *stream), (stream), STREAM(stream), EOF)
-CHECKED(int, fgetc, (FILE *stream), (stream), STREAM(stream), EOF)
+CHECKED(int, feof, (FILE *stream), (stream), STREAM(stream), 1)
+CHECKED(int, ferror, (FILE *stream), (stream), STREAM(stream), 1)
+CHECKED(int, ungetc, (int letter, FILE *stream), (letter, stream), STREAM(stream), EOF)
+CHECKED(int, fseek, (FILE *stream, long offset, int whence), (stream, offset, whence),
+        STREAM(stream), -1)
 /* clang-format on */
+
+/* On a desktop, a file that is opened with "a+" is read from its start. */
+static FILE *at_first_position(FILE *stream)
+{
+    if (stream && (stream->_flags & (__SAPP | __SRW)) == (__SAPP | __SRW))
+        rewind(stream);
+    return stream;
+}
+
+WRAPPER(FILE *, fopen, const char *path, const char *mode)
+{
+    const site_t site = CALLER;
+    return STRING(path) && STRING(mode) ? at_first_position(fopen(path, mode)) : NULL;
+}
+
+WRAPPER(FILE *, freopen, const char *path, const char *mode, FILE *stream)
+{
+    const site_t site = CALLER;
+    (void)(STREAM(stream) && STRING(mode) && path && STRING(path));
+    return at_first_position(freopen(path, mode, stream));
+}
+
+/* newlib puts a stream that appends at its end, even after a seek. */
+WRAPPER(long, ftell, FILE *stream)
+{
+    const site_t site = CALLER;
+    if (STREAM(stream) && (stream->_flags & (__SAPP | __SWR)) == (__SAPP | __SWR))
+        return fflush(stream) ? -1 : stream->_seek(_REENT, stream->_cookie, 0, SEEK_CUR);
+    return ftell(stream);
+}
 
 WRAPPER(void, perror, const char *text)
 {
-    if (text)
-        (void)libc_length(text, CALLER);
-    perror(text);
+    const char *error = error_text(errno);
+    size_t length = text ? libc_length(text, CALLER) : 0;
+    (void)stream_write(stderr, text, length);
+    (void)stream_write(stderr, ": ", length ? 2 : 0);
+    (void)stream_write(stderr, error, strlen(error));
+    (void)stream_write(stderr, "\n", 1);
 }
 
 WRAPPER(ssize_t, read, int file, void *bytes, size_t count)
@@ -92,7 +173,7 @@ static char *read_line(char *line, size_t size, FILE *stream, bool keeps_end, si
     (void)STREAM(stream);
     size_t length = 0, room = 0;
     int letter = 0;
-    while (length + 1 < size && letter != '\n' && (letter = getc(stream)) != EOF) {
+    while (length + 1 < size && letter != '\n' && (letter = stream_get(stream)) != EOF) {
         if (length == room) /* a little at a time: the buffer may be far longer than the line */
             room += libc_room(line + length, MIN(size - length, 128));
         if (length < room)
@@ -116,13 +197,27 @@ WRAPPER(char *, gets, char *line)
     return read_line(line, SIZE_MAX, stdin, false, CALLER);
 }
 
-/* On a board, output stays unbuffered: a buffer would be lost at a finding. */
+/* On a board, the console stays unbuffered: a buffer would be lost at a finding. */
+static bool must_be_unbuffered(const FILE *stream)
+{
+    return cordon_run_program && (stream->_file == STDOUT_FILENO || stream->_file == STDERR_FILENO);
+}
+
+WRAPPER(FILE *, fdopen, int file, const char *mode)
+{
+    (void)libc_length(mode, CALLER);
+    FILE *stream = fdopen(file, mode);
+    if (stream && must_be_unbuffered(stream))
+        (void)setvbuf(stream, NULL, _IONBF, 0);
+    return stream;
+}
+
 WRAPPER(int, setvbuf, FILE *stream, char *buffer, int mode, size_t size)
 {
     const site_t site = CALLER;
     if (!STREAM(stream) || (buffer && !WRITES(buffer, size)))
         return EOF;
-    if ((stream == stdout || stream == stderr) && cordon_run_program)
+    if (must_be_unbuffered(stream))
         return 0;
     return setvbuf(stream, buffer, mode, size);
 }

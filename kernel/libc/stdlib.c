@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "kernel/libc/checks.h"
+#include "kernel/libc/scan.h"
 
 #define DATE_BYTES sizeof "Thu Jan  1 00:00:00 1970\n"
 
@@ -18,6 +19,14 @@ static void check_parsed(const char *text, char *stop, char **end, site_t site)
         *end = stop;
 }
 
+/* newlib finds no number in a "0x" without digits, which is a zero and then an x. */
+static uintmax_t past_lone_zero(uintmax_t value, const char *text, char **stop, int base)
+{
+    if (*stop == text && (base == 0 || base == 16))
+        (void)strtol(text, stop, 10);
+    return value;
+}
+
 #define PARSER(type, name, parameters, real_call, end)                                             \
     PUBLIC type __wrap_##name parameters                                                           \
     {                                                                                              \
@@ -28,8 +37,11 @@ static void check_parsed(const char *text, char *stop, char **end, site_t site)
         return value;                                                                              \
     }
 #define INTEGER(type, name)                                                                        \
-    PARSER(type, name, (const char *text, char **end, int base), name(text, &stop, base), end)
-#define REAL(type, name) PARSER(type, name, (const char *text, char **end), name(text, &stop), end)
+    PARSER(type, name, (const char *text, char **end, int base),                                   \
+           past_lone_zero(name(text, &stop, base), text, &stop, base), end)
+#define REAL(type, name)                                                                           \
+    PARSER(type, name, (const char *text, char **end),                                             \
+           scan_real_text(text, &stop, sizeof(type) == sizeof(float)), end)
 
 INTEGER(long, strtol)
 INTEGER(unsigned long, strtoul)
@@ -43,16 +55,7 @@ REAL(long double, strtold)
 PARSER(int, atoi, (const char *text), strtol(text, &stop, 10), NULL)
 PARSER(long, atol, (const char *text), strtol(text, &stop, 10), NULL)
 PARSER(long long, atoll, (const char *text), strtoll(text, &stop, 10), NULL)
-PARSER(double, atof, (const char *text), strtod(text, &stop), NULL)
-
-WRAPPER(void, qsort, void *items, size_t count, size_t size,
-        int (*compare)(const void *, const void *))
-{
-    if (libc_writes(items, count * size, CALLER))
-        qsort(items, count, size, compare);
-    __asm__ volatile(
-        ""); /* no tail call: a backtrace from `compare` finds its way out by this frame */
-}
+PARSER(double, atof, (const char *text), scan_real_text(text, &stop, false), NULL)
 
 /* clang-format off */
 CHECKED(char *, getenv, (const char *name), (name), STRING(name), NULL)
@@ -70,5 +73,15 @@ CHECKED(char *, ctime_r, (const time_t *time, char *to), (time, to),
         READS_ONE(time) && WRITES(to, DATE_BYTES), NULL)
 CHECKED(char *, asctime_r, (const struct tm *parts, char *to), (parts, to),
         READS_ONE(parts) && WRITES(to, DATE_BYTES), NULL)
-CHECKED(int, rand_r, (unsigned *seed), (seed), WRITES_ONE(seed), 0)
 /* clang-format on */
+
+/* Linux's sequence: 11, 10 and 10 bits from three steps of the generator in the C standard. */
+WRAPPER(int, rand_r, unsigned *seed)
+{
+    unsigned result = 0;
+    for (unsigned step = 0; step < 3 && libc_writes(seed, sizeof *seed, CALLER); step++) {
+        *seed = *seed * 1103515245 + 12345;
+        result = result << 10 | (*seed >> 16) % (step ? 1024 : 2048);
+    }
+    return (int)result;
+}

@@ -21,9 +21,6 @@ CHECKED(size_t, strlcat, (char *to, const char *from, size_t size), (to, from, s
 CHECKED(char *, strtok_r, (char *text, const char *marks, char **rest), (text, marks, rest),
         WRITES_ONE(rest) && STRING(marks) &&
         (text ? STRING(text) : !*rest || READS(*rest, strcspn(*rest, marks) + 1)), NULL)
-CHECKED(char *, strsep, (char **rest, const char *marks), (rest, marks),
-        WRITES_ONE(rest) && STRING(marks) &&
-        (!*rest || READS(*rest, strcspn(*rest, marks) + 1)), NULL)
 CHECKED(size_t, wcslen, (const wchar_t *text), (text),
         READS(text, 1) && READS(text, (wcslen(text) + 1) * sizeof *text), 0)
 CHECKED(wchar_t *, wcscpy, (wchar_t *to, const wchar_t *from), (to, from),
@@ -49,6 +46,20 @@ WRAPPER(char *, strtok, char *text, const char *marks)
     char *token = strtok(text, marks);
     (void)(token && !text && STRING(token));
     return token;
+}
+
+/* newlib's loses a last field that is empty. */
+WRAPPER(char *, strsep, char **rest, const char *marks)
+{
+    const site_t site = CALLER;
+    if (!WRITES_ONE(rest) || !STRING(marks) || !*rest)
+        return NULL;
+    char *field = *rest, *end = field + strcspn(field, marks);
+    (void)READS(field, (size_t)(end - field) + 1);
+    *rest = *end ? end + 1 : NULL;
+    if (*end && WRITES_ONE(end))
+        *end = 0;
+    return field;
 }
 
 /* Copies `length` letters, of `read` bytes that were read, and zeros up to `size` bytes. */

@@ -74,6 +74,6 @@ const struct subject *subject_of_manager(const char *name, const char *settings,
     if (manager && manager->ops->configure)
         *problem = manager->ops->configure(manager, settings);
     if (manager && manager_has_quarantine(manager) && SETTING(quarantine) != DEFAULT_BUDGET)
-        manager->ops->set_budget(manager, SETTING(quarantine));
+        manager->ops->set_budget(manager, SETTING(quarantine), CALLER);
     return *problem ? NULL : &subject;
 }

@@ -48,6 +48,12 @@ PUBLIC size_t mem_pagesize(void)
     return 4096;
 }
 
+PUBLIC WEAK void *mm_sbrk(intptr_t step) __attribute__((alias("mem_sbrk")));
+PUBLIC WEAK void *mm_heap_lo(void) __attribute__((alias("mem_heap_lo")));
+PUBLIC WEAK void *mm_heap_hi(void) __attribute__((alias("mem_heap_hi")));
+PUBLIC WEAK size_t mm_heapsize(void) __attribute__((alias("mem_heapsize")));
+PUBLIC WEAK size_t mm_pagesize(void) __attribute__((alias("mem_pagesize")));
+
 static bool check(void)
 {
     return !mm_checkheap || mm_checkheap(0) || !(student.booleans & CHECK_IS_BOOLEAN);

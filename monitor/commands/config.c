@@ -14,7 +14,7 @@ static void show_textbook(const struct textbook *heap)
             largest[1] ? "," : "\n");
 }
 
-static void config_quarantine(struct words *words, struct manager *heap)
+static void config_quarantine(struct words *words, struct manager *heap, site_t site)
 {
     if (!manager_has_quarantine(heap)) {
         (void)words_fail(words, "the `%s` manager has no quarantine", heap->ops->name);
@@ -25,7 +25,7 @@ static void config_quarantine(struct words *words, struct manager *heap)
     if (!words_done(words))
         return;
     if (changes)
-        heap->ops->set_budget(heap, budget);
+        heap->ops->set_budget(heap, budget, site);
     say("quarantine %u\n", heap->ops->bounds(heap).budget);
 }
 
@@ -65,12 +65,12 @@ void command_config(struct call *call)
         *equals = ' ';
     if (!words_next(words, setting)) {
         if (manager_has_quarantine(heap))
-            config_quarantine(words, heap);
+            config_quarantine(words, heap, call->site);
         if (heap->ops->configure)
             show_textbook((struct textbook *)heap);
         config_colour(words);
     } else if (strcmp(setting, "quarantine") == 0) {
-        config_quarantine(words, heap);
+        config_quarantine(words, heap, call->site);
     } else if (strcmp(setting, "color") == 0 || strcmp(setting, "colour") == 0) {
         config_colour(words);
     } else if (heap->ops->configure) {

@@ -140,6 +140,7 @@ void command_leaks(struct call *call)
     if (!manager_has_quarantine(call->bench->heap))
         (void)words_fail(&call->words, "only the guarded heap can be scanned for leaks", "");
     if (words_done(&call->words) &&
-        !report_leaks(call->bench->heap, &(struct roots){.more = reach_named}, all))
+        !report_leaks(call->bench->heap,
+                      &(struct roots){NULL, monitor.programs_pointers, reach_named}, all))
         say("no leaks\n");
 }

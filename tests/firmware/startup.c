@@ -7,7 +7,7 @@
 extern char data_values[], data_start[], bss_start[], bss_end[], stack_top[];
 extern void (*const constructors_start[])(void), (*const constructors_end[])(void);
 int main(void);
-void PendSV_Handler(void), SysTick_Handler(void);
+void PendSV_Handler(void), timer_handler(void);
 
 /* Optional: with it, a fault is reported like any other finding. */
 #ifndef FAULT_HANDLER
@@ -27,8 +27,9 @@ void Reset_Handler(void)
     halt(main());
 }
 
-__attribute__((section(".vectors"), used)) static void *const vectors[16] = {
-    stack_top, Reset_Handler, [3] = FAULT_HANDLER, [14] = PendSV_Handler, SysTick_Handler};
+__attribute__((section(".vectors"), used)) static void *const vectors[] = {
+    stack_top,     Reset_Handler,           [3] = FAULT_HANDLER, [14] = PendSV_Handler,
+    timer_handler, [16 + 8] = timer_handler};
 
 #ifdef __ARM_ARCH_6M__
 void uart_start(void)
@@ -86,6 +87,6 @@ void halt(int status)
     for (int unit = status > 99 ? 100 : status > 9 ? 10 : 1; unit; unit /= 10)
         uart_put((char)('0' + status / unit % 10));
     uart_put('\n');
-    for (REGISTER(0xE000E010) = 0;;)
+    for (REGISTER(0xE000E010) = 0, REGISTER(0xE000E180) = ~0U;;)
         __asm__ volatile("wfi");
 }

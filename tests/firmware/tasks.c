@@ -1,4 +1,4 @@
-/* A round-robin scheduler. SysTick pre-empts whichever task is running. */
+/* A round-robin scheduler. A timer pre-empts whichever task is running. */
 #include <cordon.h>
 
 #include "firmware.h"
@@ -39,8 +39,29 @@ __attribute__((naked)) void PendSV_Handler(void)
             "ldr r0, =0xFFFFFFFD\n bx r0\n .ltorg");
 }
 
-void SysTick_Handler(void)
+#ifdef __ARM_ARCH_6M__ /* a real nRF51 has no SysTick, so this is its TIMER0 */
+static void start_timer(void)
 {
+    REGISTER(0x40008510) = 0;       /* 16 MHz */
+    REGISTER(0x40008540) = 200;     /* COMPARE0 ... */
+    REGISTER(0x40008200) = 1;       /* ... clears the count */
+    REGISTER(0x40008304) = 1 << 16; /* ... and interrupts */
+    REGISTER(0xE000E100) = 1 << 8;
+    REGISTER(0x40008000) = 1;
+}
+#else
+static void start_timer(void)
+{
+    REGISTER(0xE000E014) = 200;
+    REGISTER(0xE000E010) = 7;
+}
+#endif
+
+void timer_handler(void)
+{
+#ifdef __ARM_ARCH_6M__
+    REGISTER(0x40008140) = 0;
+#endif
     REGISTER(0xE000ED04) = 1U << 28;
 }
 
@@ -48,8 +69,7 @@ void tasks_run(void)
 {
     static unsigned first_save[8];
     __asm__ volatile("msr psp, %0" : : "r"(first_save + 8));
-    REGISTER(0xE000E014) = 200;
-    REGISTER(0xE000E010) = 7;
+    start_timer();
     for (;;)
         __asm__ volatile("wfi");
 }

@@ -1,4 +1,4 @@
-// expect-output: 1e+300 1970
+// expect-output: 1e+300 2025
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>

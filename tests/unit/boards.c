@@ -25,6 +25,8 @@ static unsigned read_nucleo(addr_t address)
     case 0x40023830:
     case 0x40023840:
         return 0x00100000;
+    case 0x40023800: /* silicon starts on its internal oscillator */
+        return 0x83;
     case 0x40004400:
         return ++reads > 3 ? status : 0;
     default:
@@ -112,6 +114,29 @@ TEST(mps2_clears_an_overrun)
     mock_read = read_mps2;
     EXPECT(mps2_board_uart_poll() == IO_OVERRUN);
     EXPECT(mock_write_index(0x4000400C, 2) == 0 && mock_write_index(0x40004004, 1 << 3) == 1);
+}
+
+static unsigned cycles_per_tick;
+
+static unsigned read_mps3(addr_t address)
+{
+    if (address == 0x59302018)
+        return reads++ ? 1000 : 0;
+    return address == 0xE000E018 ? 0xFFFFFF - cycles_per_tick : 0;
+}
+
+TEST(mps3_tells_the_boards_counter_from_qemus)
+{
+    void mps3_board_init(void);
+    unsigned mps3_time_ticks_per_second(void);
+    mock_read = read_mps3;
+    cycles_per_tick = 1010;
+    mps3_board_init();
+    EXPECT(mps3_time_ticks_per_second() == 32000000);
+    reads = 0;
+    cycles_per_tick = 1600;
+    mps3_board_init();
+    EXPECT(mps3_time_ticks_per_second() == 20000000);
 }
 
 static const char *arriving;

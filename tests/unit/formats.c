@@ -1,4 +1,6 @@
 /* printf and scanf, against the host's own. */
+#include <errno.h>
+#include <float.h>
 #include <math.h>
 
 #include "harness.h"
@@ -102,6 +104,45 @@ static void scans_alike(const char *given, const char *text)
     if (!same || memcmp(ours, theirs, sizeof ours) != 0)
         fprintf(stderr, "%s differs on [%s]\n", text, given);
     EXPECT(same && memcmp(ours, theirs, sizeof ours) == 0);
+}
+
+static void parses_alike(const char *text)
+{
+    char *our_end, *their_end;
+    errno = 0;
+    double ours = scan_real_text(text, &our_end, false);
+    int our_error = errno;
+    errno = 0;
+    double theirs = strtod(text, &their_end);
+    bool same = ours == theirs && our_end == their_end &&
+                (our_error == errno || fabs(ours) == DBL_MIN) &&
+                scan_real_text(text, &our_end, true) == strtof(text, NULL);
+    if (!same)
+        fprintf(stderr, "%s gives %a, not %a\n", text, ours, theirs);
+    EXPECT(same);
+}
+
+/* A long double holds the point halfway between two doubles, which is where rounding can fail. */
+TEST(strtod_agrees_with_the_host)
+{
+    for (int round = 0; round < 4000; round++) {
+        char text[1200];
+        double value = any_double();
+        if (!isfinite(value))
+            continue;
+        long double halfway = ((long double)value + nextafter(value, 0)) / 2;
+        if (below(4) == 0)
+            halfway = ((double)(float)value + nextafterf((float)value, 0)) / 2;
+        snprintf(text, sizeof text, "%.*Le", below(2) ? 900 : (int)below(25), halfway);
+        parses_alike(text);
+        char *exponent = strchr(text, 'e');
+        if (exponent) {
+            exponent[-1] = '1';
+            parses_alike(text);
+        }
+        snprintf(text, sizeof text, "%La", halfway);
+        parses_alike(text);
+    }
 }
 
 TEST(scanf_agrees_with_the_host)

@@ -21,7 +21,7 @@ static enum block_state state_at(struct manager *heap, addr_t address)
 static struct manager *without_quarantine(bytes_t limit)
 {
     struct manager *heap = new_guarded(limit);
-    heap->ops->set_budget(heap, 0);
+    heap->ops->set_budget(heap, 0, HERE);
     return heap;
 }
 
@@ -53,9 +53,9 @@ TEST(rule_3_the_budget_counts_whole_blocks_oldest_first)
 {
     struct manager *heap = new_guarded(MEGABYTE);
     EXPECT(heap->ops->bounds(heap).budget == 262144);
-    heap->ops->set_budget(heap, 2 * MEGABYTE);
+    heap->ops->set_budget(heap, 2 * MEGABYTE, HERE);
     EXPECT(heap->ops->bounds(heap).budget == MEGABYTE);
-    heap->ops->set_budget(heap, 240);
+    heap->ops->set_budget(heap, 240, HERE);
     addr_t a = get(heap, 100), b = get(heap, 100), c = get(heap, 100), large = get(heap, 500);
     put(heap, b), put(heap, a);
     EXPECT(totals_of(heap).bytes[BLOCK_QUARANTINED] == 240);
@@ -63,7 +63,7 @@ TEST(rule_3_the_budget_counts_whole_blocks_oldest_first)
     EXPECT(state_at(heap, large) == BLOCK_REUSABLE && state_at(heap, b) == BLOCK_QUARANTINED);
     put(heap, c);
     EXPECT(state_at(heap, b) == BLOCK_REUSABLE && state_at(heap, a) == BLOCK_QUARANTINED);
-    heap->ops->set_budget(heap, 0);
+    heap->ops->set_budget(heap, 0, HERE);
     EXPECT(totals_of(heap).blocks[BLOCK_QUARANTINED] == 0);
 }
 
@@ -102,7 +102,7 @@ TEST(rule_4_a_steady_workload_stops_the_bump_pointer)
     for (bytes_t budget = 0; budget <= 262144; budget += 262144) {
         machine_reset();
         struct manager *heap = new_guarded(MEGABYTE);
-        heap->ops->set_budget(heap, budget);
+        heap->ops->set_budget(heap, budget, HERE);
         addr_t live[200] = {0}, halfway = 0;
         for (unsigned round = 0; round < 600000; round++) {
             addr_t *slot = &live[below(COUNT(live))];
@@ -130,7 +130,7 @@ TEST(rule_5_churn_runs_for_ever_and_a_leak_reaches_the_limit)
 TEST(rule_6_the_quarantine_never_causes_a_failure)
 {
     struct manager *heap = new_guarded(4096);
-    heap->ops->set_budget(heap, 4096);
+    heap->ops->set_budget(heap, 4096, HERE);
     addr_t blocks[20];
     for (int i = 0; i < 20; i++)
         blocks[i] = get(heap, 160);
@@ -210,7 +210,7 @@ TEST(rule_11_a_freed_block_stays_guarded_until_it_is_reused)
     EXPECT(found.kind == FINDING_USE_AFTER_FREE && found.block.size == 24);
     EXPECT(found.block.allocated == HERE && found.block.freed == THERE && found.site == ELSEWHERE);
 
-    heap->ops->set_budget(heap, 0);
+    heap->ops->set_budget(heap, 0, HERE);
     EXPECT(!check_access_at(block + 8, 4, ACTION_READ, ELSEWHERE));
     EXPECT_FINDING(FINDING_USE_AFTER_FREE);
     put(heap, block);
@@ -221,7 +221,7 @@ TEST(rule_11_a_freed_block_stays_guarded_until_it_is_reused)
 TEST(rule_12_every_block_keeps_its_record)
 {
     struct manager *heap = new_guarded(MEGABYTE);
-    heap->ops->set_budget(heap, MEGABYTE);
+    heap->ops->set_budget(heap, MEGABYTE, HERE);
     for (unsigned i = 0; i < 43000; i++)
         heap->ops->free(heap, heap->ops->alloc(heap, 1, MIN_ALIGN, 2 * i + 1), 4 * i + 1);
     for (unsigned i = 0; i < 43000; i++) {

@@ -37,7 +37,7 @@ static struct manager *start(const char *name)
     if (is(name, "guarded frames"))
         guarded_keep_callers(guarded_of(heap), 3, fake_callers);
     if (is(name, "guarded slack"))
-        heap->ops->set_budget(heap, LIMIT / 2);
+        heap->ops->set_budget(heap, LIMIT / 2, HERE);
     if (is(name, "guarded"))
         return heap;
     if (is(name, "arena"))

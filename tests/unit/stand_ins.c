@@ -14,7 +14,7 @@ bool runtime_is_checking(void)
     return true;
 }
 
-bool verdict_will_undo(addr_t end)
+bool keep_going_will_undo(addr_t end)
 {
     (void)end;
     return false;
@@ -40,7 +40,6 @@ int mock_write_index(addr_t address, unsigned value)
 }
 
 int (*mock_uart_poll)(void);
-const unsigned board_uart_irq = 5;
 
 int board_uart_poll(void)
 {

@@ -14,11 +14,11 @@ void *mem_heap_hi(void); /* the last byte */
 size_t mem_heapsize(void);
 size_t mem_pagesize(void);
 
-/* A score counts the plain functions, without Cordon's checks. */
-void *mem_memcpy(void *to, const void *from, size_t size) __asm__("__real_memcpy");
-void *mem_memset(void *to, int byte, size_t size) __asm__("__real_memset");
-void *memcpy(void *to, const void *from, size_t size) __asm__("__real_memcpy");
-void *memmove(void *to, const void *from, size_t size) __asm__("__real_memmove");
-void *memset(void *to, int byte, size_t size) __asm__("__real_memset");
+/* The same, as later courses name them. */
+void *mm_sbrk(intptr_t step);
+void *mm_heap_lo(void);
+void *mm_heap_hi(void);
+size_t mm_heapsize(void);
+size_t mm_pagesize(void);
 
 #endif

@@ -1,5 +1,6 @@
-"""What the build has recorded about each board."""
+"""Reads a board's description, for the command and for the build. docs/porting.md has the keys."""
 
+import configparser
 import os
 import re
 from typing import NamedTuple
@@ -8,17 +9,76 @@ from . import LIBRARY, Failure
 
 DEFAULT = "mps2-an385"
 UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20}
+NUMBERS = ["uart-irq", "stack-size", "heap-size", "qemu-systick-hz"]
+KEYS = ["cpu", "capabilities", "qemu", "openocd", *NUMBERS]
+REQUIRED = {"board": ["cpu", "capabilities", "uart-irq", "stack-size"], "memory": ["flash", "ram"]}
+
+
+class Memory(NamedTuple):
+    start: int
+    size: int
 
 
 class Board(NamedTuple):
     name: str
     folder: str
     facts: dict[str, str]
-    ram_start: int
-    stack_size: int
+    memories: dict[str, Memory]
 
     def words(self, fact: str) -> list[str]:
         return self.facts.get(fact, "").split()
+
+    def number(self, fact: str) -> int:
+        return parse_number(self.facts.get(fact, "0"))
+
+    def has(self, capability: str) -> bool:
+        return capability in self.facts["capabilities"].lower().replace(",", " ").split()
+
+
+def parse_number(text: str) -> int:
+    """Decimal or hexadecimal; 2e9, 4K and 1M too. Raises a ValueError."""
+    found = re.fullmatch(r"(0X[0-9A-F]{1,16}|\d{1,20})(?:E(\d\d?))?([KM]?)", text.upper())
+    if not found:
+        raise ValueError(f"`{text}` is not a number")
+    value: int = int(found[1], 16 if "X" in found[1] else 10) * 10 ** int(found[2] or 0)
+    return value * UNITS[found[3]]
+
+
+def parse_memory(name: str, text: str) -> Memory:
+    words = text.replace(",", " ").split()
+    if len(words) != 2:
+        raise ValueError(f"`{name}` takes a start and a size")
+    return Memory(*map(parse_number, words))
+
+
+def parse_sections(lines: list[str], path: str) -> dict[str, dict[str, str]]:
+    parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes="#;")
+    parser.read_file((line.strip() for line in lines), path)
+    sections = {name.lower(): dict(parser[name]) for name in parser.sections()}
+    for section, keys in REQUIRED.items():
+        for key in keys:
+            if key not in sections.get(section, {}):
+                raise ValueError(f"[{section}] lacks `{key}`")
+    return sections
+
+
+def read(folder: str) -> Board:
+    path = os.path.join(folder, "board.ini")
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            sections = parse_sections(file.readlines(), path)
+        memories = {name: parse_memory(name, text) for name, text in sections["memory"].items()}
+        board = Board(os.path.basename(folder), folder, sections["board"], memories)
+        for key in board.facts:
+            if key not in KEYS:
+                raise ValueError(f"unknown key `{key}`; there are {', '.join(KEYS)}")
+            if key in NUMBERS:
+                board.number(key)
+        if board.number("uart-irq") >= 64 or board.number("stack-size") % 32:
+            raise ValueError("`uart-irq` must be below 64, and `stack-size` a multiple of 32")
+    except (ValueError, configparser.Error) as error:
+        raise Failure(f"{path}: {' '.join(str(error).split())}") from None
+    return board
 
 
 def names() -> list[str]:
@@ -28,13 +88,4 @@ def names() -> list[str]:
 def load(name: str) -> Board:
     if name not in names():
         raise Failure(f"unknown board `{name}`; this build has {', '.join(names())}")
-    folder = os.path.join(LIBRARY, "boards", name)
-    with open(os.path.join(folder, "facts")) as file:
-        facts = dict(line.strip().split(": ", 1) for line in file)
-    with open(os.path.join(folder, "memory.ld")) as file:
-        script = file.read()
-    ram = re.search(r"\bRAM\b.*ORIGIN *= *(0x\w+)", script)
-    stack = re.search(r"cordon_stack_size *= *(\d+)([KM]?)", script)
-    if not ram or not stack:
-        raise Failure(f"the memory map of {name} lacks RAM or cordon_stack_size")
-    return Board(name, folder, facts, int(ram[1], 16), int(stack[1]) * UNITS[stack[2]])
+    return read(os.path.join(LIBRARY, "boards", name))

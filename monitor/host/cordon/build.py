@@ -2,10 +2,25 @@
 
 import argparse
 import os
+import re
 import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
-from . import LIBRARY, Failure, options, tools
+from . import LIBRARY, Failure, fitting, flags, options, tools
 from .boards import Board
+from .symbols import Symbols
+
+# The desktop's int32_t is an int. Arm's is a long, which printf's %d and C++'s overloads refuse.
+PLAIN_INT32 = [
+    flag
+    for name, kind in (("INT", "int"), ("UINT", "unsigned int"))
+    for macro in (f"__{name}32_TYPE__", f"__{name}_LEAST32_TYPE__")
+    for flag in (f"-U{macro}", f"-D{macro}={kind}")
+]
+UNSIGNED_CHAR = (
+    "note: `char` is unsigned on Arm; keep getchar()'s result in an int, or give -fsigned-char\n"
+)
 
 
 def check_sources(sources: list[str]) -> None:
@@ -14,35 +29,119 @@ def check_sources(sources: list[str]) -> None:
             raise Failure(f"{source}: no such file")
 
 
-def link(
-    board: Board,
-    elf: str,
-    inputs: list[str],
-    symbols: dict[str, int],
-) -> bytes:
-    """`inputs` are sources, flags and libraries. Returns the compiler's warnings."""
-    shadow = board.ram_start + symbols.get("stack_size", board.stack_size)
-    command = [tools.find("arm-none-eabi-gcc"), *board.words("cpu"), "-g", "-pipe", "-o", elf]
-    command += [f"-B{LIBRARY}/", "-specs=nano.specs", "-specs=cordon.specs", "-nostartfiles"]
-    command += [f"-L{board.folder}", "-Tmemory.ld", "-Tlayout.ld", "-Wl,--gc-sections,--build-id"]
-    command += [f"-Wl,--defsym=cordon_{name}={value}" for name, value in symbols.items()]
-    if "-fno-sanitize=all" not in inputs:
-        command.append(f"-fasan-shadow-offset={shadow - board.ram_start // 8:#x}")
-    if "time" not in board.words("capabilities"):
-        command.append("-DCORDON_LACKS_TIME")
-    done = subprocess.run(
-        [*command, *inputs],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    )
-    if done.returncode:
-        said = done.stdout.decode(errors="replace")
-        cause = (
-            f"it does not fit in {board.name}" if "overflowed by" in said else "the build failed"
+class Build:
+    """The objects of one image. `said` gathers the compiler's warnings."""
+
+    def __init__(self, board: Board, folder: str, symbols: dict[str, int], given: list[str]):
+        self.board, self.folder = board, folder
+        self.flags, note = flags.without_desktops(given)
+        self.said = note.encode()
+        ram_start = board.memories["ram"].start
+        shadow = ram_start + symbols.get("stack_size", board.number("stack-size"))
+        self.symbols = dict(symbols, compiled_offset=shadow - ram_start // 8)
+        self.compiler = [tools.find("arm-none-eabi-gcc"), *board.words("cpu"), "-g", "-pipe"]
+        self.compiler += [f"-B{LIBRARY}/", "-specs=nano.specs", "-specs=cordon.specs"]
+
+    def _run(self, command: list[str]) -> bytes:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
-        raise Failure(f"{cause}:\n{said.rstrip()}")
-    return done.stdout
+        if done.returncode:
+            said = done.stdout.decode(errors="replace").replace(self.folder + "/", "")
+            raise Failure(f"the build failed:\n{said.rstrip()}")
+        return done.stdout
+
+    def _defaults(self, sources: list[str]) -> list[str]:
+        words = ["-O0", "-DCORDON_PROGRAM", "-Wno-psabi", *PLAIN_INT32]
+        if not {"-Wextra", "-W"} & set(self.flags):
+            words += ["-Wtype-limits", "-Wno-error=type-limits"]
+        # An enum has 4 bytes, as on a desktop, unless the program meets code built with Arm's.
+        has_libraries = any(flag.startswith("-L") for flag in self.flags)
+        if all(source.endswith(flags.C) for source in sources) and not has_libraries:
+            words.append("-fno-short-enums")
+        if "-fno-sanitize=all" not in self.flags:
+            words.append(f"-fasan-shadow-offset={self.symbols['compiled_offset']:#x}")
+        return words + ["-DCORDON_LACKS_TIME"] * (not self.board.has("time"))
+
+    def compile(self, sources: list[str]) -> list[str]:
+        names = [f"{n}-{os.path.basename(path)}" for n, path in enumerate(sources)]
+        objects = [os.path.join(self.folder, name + ".o") for name in names]
+        command = self.compiler + self._defaults(sources)
+
+        def compile_one(source: str, path: str) -> bytes:
+            if source.endswith(flags.PREBUILT):
+                os.symlink(os.path.abspath(source), path)
+                return b""
+            own = flags.for_compiling(self.flags, source)
+            return self._run([*command, *own, "-c", tools.as_operand(source), "-o", path])
+
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            self.said += b"".join(pool.map(compile_one, sources, objects))
+        if b"due to limited range of data type" in self.said and b"char" in self.said:
+            self.said += UNSIGNED_CHAR.encode()
+        return self._keep_own_names_apart(objects)
+
+    def _keep_own_names_apart(self, objects: list[str]) -> list[str]:
+        """A program's own memset or qsort is for the program: not for libc, Cordon or a wrapper."""
+        if not objects:
+            return objects
+        rows = self._run([tools.find("arm-none-eabi-nm"), "-gP", "--defined-only", *objects])
+        with open(os.path.join(LIBRARY, "libc-names")) as file:
+            own = set(file.read().split()) & set(
+                re.findall(r"(?m)^(\w+) [A-Z] ", os.fsdecode(rows))
+            )
+        if not own:
+            return objects
+        renames = [f"--redefine-sym={name}={name}.own" for name in own]
+        for path in objects:
+            self._run([tools.find("arm-none-eabi-objcopy"), *renames, path, path + ".own"])
+        return [path + ".own" for path in objects]
+
+    def cxx_libraries(self) -> list[str]:
+        """The full libstdc++, as nano's has no exceptions."""
+        library = os.fsdecode(self._run([*self.compiler, "-print-file-name=libstdc++.a"])).strip()
+        if not os.path.isfile(library):
+            raise Failure(
+                "C++ needs its library: run `make setup install`, "
+                "or `apt install libstdc++-arm-none-eabi-newlib`"
+            )
+        wraps = "-Wl,--wrap=_Unwind_RaiseException,--wrap=_Unwind_Resume_or_Rethrow"
+        wraps += ",--wrap=_ZSt24__throw_out_of_range_fmtPKcz"
+        # libgcc has the unwinder, of which a C program gets only stubs.
+        hooks = "-u__asan_handle_no_return"
+        return [os.path.join(self.board.folder, "cxx.o"), library, "-lgcc", wraps, hooks]
+
+    def link(self, elf: str, inputs: list[str], memory: str = "memory.ld") -> None:
+        command = [*self.compiler, "-nostartfiles", "-o", elf, f"-L{self.board.folder}"]
+        command += [f"-T{memory}", "-Tlayout.ld", "-Wl,--gc-sections,--build-id"]
+        command += ["-Wl,--no-enum-size-warning,-z,noexecstack"]
+        command += [f"-Wl,--defsym=cordon_{name}={value}" for name, value in self.symbols.items()]
+        try:
+            self.said += self._run([*command, *inputs])
+        except Failure as failure:
+            excess = fitting.overflows(str(failure))
+            if "FLASH" in excess and memory == "memory.ld" and "large-flash" in self.board.memories:
+                return self.link(elf, inputs, "large-memory.ld")
+            if excess:
+                raise fitting.too_large(self.board, self.symbols, excess) from None
+            raise
+
+
+def program(
+    board: Board, elf: str, sources: list[str], given: list[str], symbols: dict[str, int]
+) -> bytes:
+    """`given` are flags and libraries. Returns the compiler's warnings."""
+    check_sources(sources)
+    sources = [source for source in sources if not source.endswith(flags.HEADERS)]
+    for source in sources:
+        if not source.endswith(flags.SOURCES + flags.PREBUILT):
+            raise Failure(f"{source} is not a C, C++, assembly or object file, by its name")
+    with tempfile.TemporaryDirectory(prefix="cordon-") as folder:
+        build = Build(board, folder, symbols, given)
+        has_cxx = "-lstdc++" in given or any(source.endswith(flags.CXX) for source in sources)
+        libraries = build.cxx_libraries() if has_cxx else []
+        build.link(elf, [*build.compile(sources), *flags.for_linking(build.flags), *libraries])
+    return build.said
 
 
 def fuse_symbols(board: Board, steps: int, step_ns: int = 1) -> dict[str, int]:
@@ -50,22 +149,26 @@ def fuse_symbols(board: Board, steps: int, step_ns: int = 1) -> dict[str, int]:
         "max_steps_low": steps & 0xFFFFFFFF,
         "max_steps_high": steps >> 32,
         "step_ns": step_ns,
-        "systick_hz": int(board.facts["qemu-systick-hz"]),
+        "systick_hz": board.number("qemu-systick-hz"),
     }
 
 
+def check_heap_options(board: Board, elf: str, symbols: dict[str, int]) -> bytes:
+    """Refuses a heap that the image has no room for. Returns a note on a clamped quarantine."""
+    values = Symbols(elf).values()
+    room = values["cordon_region_end"] - values["cordon_region_start"]
+    if symbols.get("heap_size", 0) > room:
+        raise fitting.too_large(board, symbols, {"RAM": symbols["heap_size"] - room}, "that heap")
+    limit = min(symbols.get("heap_size") or board.number("heap-size") or room, room)
+    if symbols.get("quarantine", 0) > limit:
+        return f"note: the quarantine is cut down to the heap's limit, {limit} bytes\n".encode()
+    return b""
+
+
 def image(
-    board: Board,
-    elf: str,
-    sources: list[str],
-    flags: list[str],
-    chosen: argparse.Namespace,
-    symbols: dict[str, int],
-    *,
-    monitor: bool = False,
+    board: Board, elf: str, chosen: argparse.Namespace, symbols: dict[str, int], *, monitor: bool
 ) -> bytes:
     """Builds a program, or the monitor with or without one, as the image options say."""
-    check_sources(sources)
     symbols = dict(
         symbols,
         frames=chosen.frames,
@@ -75,26 +178,33 @@ def image(
     for name in ("heap_size", "stack_size", "quarantine"):
         if getattr(chosen, name) is not None:
             symbols[name] = min(getattr(chosen, name), options.LARGEST_SIZE)
-
-    inputs = ["-O0", *map(tools.as_operand, sources), *flags]
-    settings = options.textbook_settings(chosen, [chosen.heap])[chosen.heap]
-    if settings:
-        inputs += [f'-DCORDON_HEAP_SETTINGS="{settings}"', os.path.join(LIBRARY, "settings.c")]
+    if chosen.epoch is not None:
+        symbols["epoch"] = chosen.epoch
+    sources, given = list(chosen.files), list(chosen.flags)
+    if settings := options.textbook_settings(chosen, [chosen.heap])[chosen.heap]:
+        sources.append(os.path.join(LIBRARY, "settings.c"))
+        given.append(f'-DCORDON_HEAP_SETTINGS="{settings}"')
     if chosen.heap != "guarded":
-        inputs.append(f"-lcordon-{chosen.heap}")
+        given.append(f"-lcordon-{chosen.heap}")
     if monitor:
-        inputs += ["-ucordon_boot", "-lcordon-monitor"] + ["-ucordon_run_program"] * bool(sources)
-    return link(board, elf, inputs, symbols)
+        given += ["-ucordon_boot", "-lcordon-monitor"]
+        given += ["-ucordon_run_program"] * bool(chosen.files)
+    said = program(board, elf, sources, given, symbols)
+    if symbols.keys() & {"heap_size", "quarantine"}:
+        said += check_heap_options(board, elf, symbols)
+    return said
 
 
-def write_flash_files(elf: str) -> list[str]:
-    """Writes X.hex and X.bin beside X.elf."""
-    paths = []
-    for form, suffix in (("ihex", ".hex"), ("binary", ".bin")):
-        paths.append(elf.removesuffix(".elf") + suffix)
-        command = [tools.find("arm-none-eabi-objcopy"), "-O", form]
-        if subprocess.run(
-            [*command, tools.as_operand(elf), tools.as_operand(paths[-1])]
-        ).returncode:
-            raise Failure(f"cannot write {paths[-1]}")
-    return paths
+def flash_files(elf: str) -> list[str]:
+    """X.hex, X.bin, and X-vectors.bin, which only an image in `large-flash` has."""
+    return [elf.removesuffix(".elf") + suffix for suffix in (".hex", ".bin", "-vectors.bin")]
+
+
+def write_flash_files(board: Board, elf: str) -> None:
+    forms = [["-Oihex"], ["-Obinary"]]
+    if Symbols(elf).values()["cordon_flash_start"] != board.memories["flash"].start:
+        forms[1:] = [["-Obinary", "-R.vectors"], ["-Obinary", "-j.vectors"]]
+    for form, path in zip(forms, flash_files(elf)):
+        command = [tools.find("arm-none-eabi-objcopy"), *form]
+        if subprocess.run([*command, tools.as_operand(elf), tools.as_operand(path)]).returncode:
+            raise Failure(f"cannot write {path}")

@@ -5,17 +5,14 @@ import copy
 import os
 import re
 import shlex
+import shutil
 from dataclasses import dataclass, field, replace
 
-from . import Failure, boards, options
+from . import Failure, boards, declarations, flags, options
 
-DECLARATION = re.compile(
-    r"^\s*(?://+|/?\*+)\s*(expect[\w-]*|options|args|input|fixed-by|boards)"
-    r"\s*:\s?(.*?)\s*(?:\*/\s*)?$",
-    re.IGNORECASE,
+HARMLESS_FLAG = re.compile(
+    r"-([DU]\w.*|O\w*|std=[\w+]+|w|W[\w=+-]+|lm|g\d?|ansi|pedantic(-errors)?|f(un)?signed-char)"
 )
-MARKER = re.compile(r"(?://|/\*).*?@(access|freed|allocated|noticed|next)\b")
-HARMLESS_FLAG = re.compile(r"-([DU]\w.*|O\w*|std=\w+|w|W[\w=-]+|lm)")
 
 
 @dataclass
@@ -28,6 +25,7 @@ class Case:
     findings: list[str] = field(default_factory=list)
     status: int | None = None
     output: bytes | None = None
+    is_output_typed: bool = False  # in comments, where spaces at a line's end may be unintended
     given: bytes = b""
     lines: list[tuple[str, str, int]] = field(default_factory=list)  # role, file, line
 
@@ -37,31 +35,66 @@ def read(path: str) -> str:
         return file.read()
 
 
-def programs(folder: str, is_top: bool = True) -> list[list[str]]:
-    """Each C file is a program, except in a subfolder with a single main(), which is one."""
+def sources_in(folder: str, shared: list[str]) -> list[str]:
     paths = [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name[0] != "."]
-    files = [path for path in paths if path.endswith(".c") and os.path.isfile(path)]
-    mains = [] if is_top else [path for path in files if re.search(r"\bmain\s*\(", read(path))]
+    return [
+        path
+        for path in paths
+        if path.endswith((".c", *flags.CXX)) and os.path.isfile(path)
+        if not any(os.path.samefile(path, other) for other in shared)
+    ]
+
+
+def programs(folder: str, shared: list[str], is_top: bool = True) -> list[list[str]]:
+    """Each source is a program, except in a subfolder with a single main(), which is one."""
+    files = sources_in(folder, shared)
     found = [[path] for path in files]
-    if len(mains) == 1:
-        found = [mains + [path for path in files if path not in mains]]
-    for path in paths:
-        if os.path.isdir(path) and not os.path.islink(path):
-            found += programs(path, is_top=False)
+    if files and not is_top:
+        mains = [path for path in files + shared if declarations.defines_main(read(path))]
+        if len(mains) == 1:
+            found = [sorted(files, key=lambda path: path not in mains)]
+    for name in sorted(os.listdir(folder)):
+        path = os.path.join(folder, name)
+        if name[0] != "." and os.path.isdir(path) and not os.path.islink(path):
+            found += programs(path, shared, is_top=False)
     return found
+
+
+def copy_data(folder: str, target: str) -> str:
+    """Copies all but the sources, the expected outputs and the folders of other programs."""
+
+    def left_out(place: str, names: list[str]) -> list[str]:
+        stems = {os.path.splitext(path)[0] for path in sources_in(place, [])}
+        paths = {name: os.path.join(place, name) for name in names}
+        stems |= {p for p in paths.values() if os.path.isdir(p) and sources_in(p, [])}
+        return [
+            name
+            for name, path in paths.items()
+            if name.endswith(flags.SOURCES)
+            or name == ".git"
+            or path.removesuffix(".out") in stems
+            or not (os.path.isfile(path) or os.path.isdir(path))
+        ]
+
+    copy = shutil.copytree(folder, os.path.join(target, "data"), symlinks=True, ignore=left_out)
+    for place, _, names in os.walk(copy):  # the original may be read-only
+        for path in [place, *(os.path.join(place, name) for name in names)]:
+            if not os.path.islink(path):
+                os.chmod(path, os.stat(path).st_mode | 0o200)
+    return str(copy)
 
 
 def with_options(chosen: argparse.Namespace, text: str) -> argparse.Namespace:
     """A program is someone else's, so it may choose nothing that reaches the host."""
-    own, flags, _ = options.split(shlex.split(text))
-    for flag in flags:
+    own, compilers, _ = flags.split(shlex.split(text))
+    for flag in compilers:
         if not HARMLESS_FLAG.fullmatch(flag):
             raise Failure(f"a program cannot ask for {flag}")
     parser = options.Parser("cordon test", add_help=False, allow_abbrev=False)
     options.add_image_options(parser)
     options.add_limit_options(parser)
     changed = parser.parse_args(own, copy.copy(chosen))
-    changed.flags = chosen.flags + flags
+    changed.flags = chosen.flags + compilers
     return changed
 
 
@@ -72,8 +105,9 @@ def declare(case: Case, key: str, value: str) -> None:
         case.status = int(value)
     elif key == "expect-output":
         case.output = (case.output or b"") + os.fsencode(value) + b"\n"
+        case.is_output_typed = True
     elif key == "input":
-        case.given += os.fsencode(value) + b"\n"
+        case.given += os.fsencode(value.rstrip()) + b"\n"
     elif key == "args":
         case.chosen.arguments = case.chosen.arguments + shlex.split(value)
     elif key == "options":
@@ -85,31 +119,49 @@ def declare(case: Case, key: str, value: str) -> None:
         raise Failure("unknown declaration")
 
 
+def read_declarations(case: Case, path: str) -> str | None:
+    """Returns the options that fix the program, if it names any."""
+    fix = None
+    for comment in declarations.comments(read(path)):
+        roles = declarations.MARKER.findall(comment.text)
+        case.lines += [(role, path, comment.line) for role in roles]
+        key = ""
+        try:
+            key, value = declarations.parse(comment) or ("", "")
+            if key:
+                declare(case, key, value)
+            if key == "fixed-by":
+                with_options(case.chosen, value)
+                fix = value
+        except (Failure, ValueError) as error:
+            case.problem = f"{path}:{comment.line}: {key + ': ' if key else ''}{error}"
+    return fix
+
+
+def file_beside(case: Case, top: str, suffix: str) -> str | None:
+    """NAME.in or NAME.out is named after the program's source, or after its subfolder."""
+    folder = os.path.dirname(case.files[0])
+    stems = [os.path.splitext(case.files[0])[0]]
+    if not os.path.samefile(folder, top):
+        stems += [folder, os.path.join(folder, os.path.basename(folder))]
+    return next((stem + suffix for stem in stems if os.path.isfile(stem + suffix)), None)
+
+
 def load(folder: str, files: list[str], chosen: argparse.Namespace) -> list[Case]:
     """The program's case and, if it names a fix, its corrected twin."""
     case = Case(os.path.relpath(files[0], folder), files, copy.copy(chosen))
-    fix = None
-    for path in files:
-        for number, row in enumerate(read(path).split("\n"), 1):
-            if MARKER.search(row):
-                roles = re.findall(r"@(access|freed|allocated|noticed|next)\b", row)
-                case.lines += [(role, path, number) for role in roles]
-            if not (found := DECLARATION.match(row)):
-                continue
-            try:
-                declare(case, found[1].lower(), found[2])
-                if found[1].lower() == "fixed-by":
-                    fix = found[2]
-                    with_options(chosen, fix)
-            except (Failure, ValueError) as error:
-                case.problem, fix = f"{path}:{number}: {found[1]}: {error}", None
-    stem = files[0].removesuffix(".c")
-    for suffix, attribute in ((".in", "given"), (".out", "output")):
-        if os.path.isfile(stem + suffix):
-            with open(stem + suffix, "rb") as file:
-                setattr(case, attribute, file.read())
-    case.chosen.files = files
-    if fix is None:
+    fixes = [read_declarations(case, path) for path in files + chosen.shared]
+    fix = next((fix for fix in fixes if fix is not None), None)
+    if path := file_beside(case, folder, ".in"):
+        with open(path, "rb") as file:
+            case.given = file.read()
+    if path := file_beside(case, folder, ".out"):
+        with open(path, "rb") as file:
+            case.output, case.is_output_typed = file.read(), False
+    case.chosen.files = files + chosen.shared
+    if not case.findings:  # with no finding to point at, a marker is prose
+        case.lines = []
+    if fix is None or case.problem:
         return [case]
     twin = replace(case, name=case.name + " (fixed)", chosen=with_options(case.chosen, fix))
     return [replace(case, output=None), replace(twin, findings=[], lines=[], status=None)]

@@ -2,17 +2,18 @@
 
 import argparse
 import os
+import resource
 import signal
 import sys
 from collections.abc import Callable
 
-from . import FAILED, VERSION, Failure, options, running
+from . import FAILED, VERSION, Failure, flags, options, outcome_of, running
 from .options import Parser
 
 Command = Callable[[argparse.Namespace], int]
 
 EPILOGUE = """\
--I, -D, -U, -O, -l, -L, -f, -W and -std go to the compiler; the default is -O0. Sizes take K and M.
+GCC's -I, -D, -O, -l, -f, -W, -std and the like go to it; the default is -O0. Sizes take K and M.
 Exit status: the program's own, 99 for a finding, 124 for a blown fuse or a timeout, and 125
 when Cordon could not do the job."""
 
@@ -21,13 +22,14 @@ def add_session_options(parser: Parser) -> None:
     options.add_board_option(parser)
     options.add_image_options(parser)
     options.add_limit_options(parser)
+    options.add_files_option(parser, "the program's folder; it can reach nothing else")
     parser.add_argument("--port", metavar="DEV", help="a real board's serial port")
     parser.add_argument("--json", metavar="FILE", help="write the findings and heap totals")
     parser.add_argument("--gdb", action="store_true", help="wait for a debugger; stop at a finding")
 
 
 def run(parser: Parser) -> Command:
-    """build a program and run it under the guards; its arguments follow `--`"""
+    """build a C or C++ program and run it under the guards; its arguments follow `--`"""
     parser.add_argument("files", nargs="+", metavar="FILE.c")
     add_session_options(parser)
     parser.add_argument("--record", metavar="X.rep", help="write its allocations as a trace")
@@ -84,6 +86,9 @@ def test(parser: Parser) -> Command:
     from . import suite
 
     parser.add_argument("folder", metavar="DIR")
+    parser.add_argument("shared", nargs="*", metavar="FILE.c", help="linked into every program")
+    options.add_files_option(parser, "what each program gets a copy of; default: its own folder")
+    parser.add_argument("--json", metavar="FILE", help="write the results")
     options.add_board_option(parser)
     options.add_image_options(parser)
     options.add_limit_options(parser)
@@ -122,7 +127,7 @@ def overview() -> str:
     rows = "".join(f"  {name:<9}{command.__doc__}\n" for name, command in COMMANDS.items())
     return (
         "usage: cordon COMMAND [OPTION...]\n\n"
-        "Catches memory bugs in C programs on a Cortex-M, in QEMU or on a board.\n\n"
+        "Catches memory bugs in C and C++ programs on a Cortex-M, in QEMU or on a board.\n\n"
         f"{rows}\nFor example: cordon run list.c --board microbit\n"
         f"`cordon COMMAND --help` lists its options.\n\n{EPILOGUE}"
     )
@@ -140,9 +145,9 @@ def dispatch(words: list[str]) -> int:
     define = COMMANDS[words[0]]
     parser = Parser(f"cordon {words[0]}", None, define.__doc__, EPILOGUE, allow_abbrev=False)
     command = define(parser)
-    own, flags, arguments = options.split(words[1:])
+    own, compilers, arguments = flags.split(words[1:])
     chosen = parser.parse_intermixed_args(own)
-    chosen.command, chosen.flags, chosen.arguments = words[0], flags, arguments
+    chosen.command, chosen.flags, chosen.arguments = words[0], compilers, arguments
     return command(chosen)
 
 
@@ -152,14 +157,15 @@ def main(words: list[str]) -> int:
     while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:  # a closed stream becomes an empty one
         pass
     os.close(spare)
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 1 << 16), most_files))
     try:
-        return dispatch(words)
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    except BrokenPipeError:
-        return 128 + signal.SIGPIPE
-    except OSError as error:
-        print(f"cordon: {error.filename or 'error'}: {error.strerror}", file=sys.stderr)
-    except Failure as failure:
-        print(f"cordon: {failure}", file=sys.stderr)
-    return FAILED
+        status = dispatch(words)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, OSError, Failure) as error:
+        status, why = outcome_of(error)
+        if status == FAILED:
+            print(f"cordon: {why}", file=sys.stderr)
+        if isinstance(error, BrokenPipeError):  # or Python would try once more, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    return status

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-ESCAPE, OUT, ERR, REPORT, JSON, RECORD, CONTROL = range(0xF8, 0xFF)
+ESCAPE, OUT, ERR, REPORT, JSON, RECORD, CONTROL, FILE = range(0xF8, 0x100)
 PLAIN = 0
 MAILED, PACKET, ATTACH = 0xFC, 0xFD, 0xFE
 
@@ -16,6 +16,8 @@ class Line:
     writer: int
     packet_size: int
     speaks_first: bool  # it has just been started, so what is sent before that could be lost
+
+    shares_memory = False  # read_memory() and write_memory() work
 
     def read(self) -> bytes:
         """Empty if the line is gone."""
@@ -36,6 +38,12 @@ class Line:
 
     def use_mailbox(self, address: int, size: int) -> None:
         """The target offers this much of its memory for input."""
+
+    def read_memory(self, address: int, size: int) -> bytes:
+        raise NotImplementedError
+
+    def write_memory(self, address: int, data: bytes) -> None:
+        raise NotImplementedError
 
     def why_gone(self) -> str:
         raise NotImplementedError

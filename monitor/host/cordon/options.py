@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import argparse
-import re
+import time
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -22,11 +22,10 @@ class Parser(argparse.ArgumentParser):
 
 def amount(least: int, most: int, multiple: int = 1) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        found = re.fullmatch(r"(0X[0-9A-F]{1,16}|\d{1,20})(?:E(\d\d?))?([KM]?)", text.upper())
-        value = -1
-        if found:
-            value = int(found[1], 16 if "X" in found[1] else 10) * 10 ** int(found[2] or 0)
-            value *= boards.UNITS[found[3]]
+        try:
+            value = boards.parse_number(text)
+        except ValueError:
+            value = -1
         if not least <= value <= most or value % multiple:
             kind = f"multiple of {multiple}" if multiple > 1 else "whole number"
             raise argparse.ArgumentTypeError(f"`{text}` is not a {kind} from {least} to {most}")
@@ -39,6 +38,10 @@ def seconds(text: str) -> float:
     if not 0 <= float(text) < 1e8:
         raise ValueError(text)
     return float(text)
+
+
+def epoch(text: str) -> int:
+    return int(time.time()) if text.lower() == "now" else amount(0, (1 << 32) - 1)(text)
 
 
 def heap(text: str) -> str:
@@ -78,6 +81,7 @@ def add_image_options(parser: Parser) -> None:
     add("--leaks", type=str.lower, choices=LEAKS, default="lost", help="reported at exit")
     add("--frames", type=amount(1, 16), default=1, metavar="N", help="kept for malloc and free")
     add("--keep-going", action="store_true", help="report each distinct finding, and go on")
+    add("--epoch", type=epoch, metavar="now|SECONDS", help="where time() starts; default: 2025")
 
 
 def add_board_option(parser: Parser, default: str = boards.DEFAULT) -> None:
@@ -93,6 +97,7 @@ def add_limit_options(parser: Parser) -> None:
         help="instructions; default 2e9, 0 none",
     )
     add("--timeout", type=seconds, metavar="SECONDS", help="default: 100, more with a long fuse")
+    add("--max-output", type=amount(0, 1 << 40), metavar="BYTES", help="0 is no limit")
 
 
 def max_steps(options: argparse.Namespace) -> int:
@@ -123,17 +128,5 @@ def textbook_settings(options: argparse.Namespace, managers: list[str]) -> dict[
     }
 
 
-def split(words: list[str]) -> tuple[list[str], list[str], list[str]]:
-    """Splits a command line into Cordon's options, the compiler's, and the program's."""
-    own: list[str] = []
-    compiler: list[str] = []
-    rest = iter(words)
-    for word in rest:
-        if word == "--":
-            break
-        if word in ("-I", "-D", "-U", "-l", "-L"):
-            word += next(rest, "")
-            if len(word) == 2:
-                raise Failure(f"{word} needs a value")
-        (compiler if re.match(r"-([IDUOlLfWg]|std=|w$|pedantic)", word) else own).append(word)
-    return own, compiler, list(rest)
+def add_files_option(parser: Parser, meaning: str) -> None:
+    parser.add_argument("--files", dest="files_folder", metavar="DIR", help=meaning)

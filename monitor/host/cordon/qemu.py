@@ -1,4 +1,4 @@
-"""A target in QEMU, which gets no semihosting, no network and no files."""
+"""A target in QEMU, which gets no semihosting, no network and no disk."""
 
 import binascii
 import json
@@ -20,7 +20,7 @@ def quote(path: str) -> str:
 
 
 class Qemu(Line):
-    speaks_first = True
+    speaks_first = shares_memory = True
 
     def __init__(self, board: Board, elf: str, more: list[str], shift: int = 0) -> None:
         if "qemu" not in board.facts:
@@ -49,13 +49,14 @@ class Qemu(Line):
         assert self._process.stdin and self._process.stdout
         self.reader, self.writer = self._process.stdout.fileno(), self._process.stdin.fileno()
         self._answers = self._control.makefile("rb")
+        self._memory_answers = self._memory.makefile("rb")
         self._greeted = False
 
     def __enter__(self) -> "Qemu":
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._process, self._control, self._answers, self._memory:
+        with self._process, self._control, self._answers, self._memory, self._memory_answers:
             self._process.kill()
         os.close(self._log)
 
@@ -78,15 +79,25 @@ class Qemu(Line):
     def use_mailbox(self, address: int, size: int) -> None:
         self._mailbox, self.packet_size = address, size
 
+    def _ask_memory(self, request: bytes) -> bytes:
+        try:
+            self._memory.sendall(request)
+            return self._memory_answers.readline().removeprefix(b"OK")
+        except OSError:
+            return b""  # the next read finds the line gone
+
+    def read_memory(self, address: int, size: int) -> bytes:
+        if not size:
+            return b""
+        return binascii.a2b_base64(self._ask_memory(b"b64read %d %d\n" % (address, size)))
+
+    def write_memory(self, address: int, data: bytes) -> None:
+        if data:
+            self._ask_memory(b"b64write %d %d %s" % (address, len(data), binascii.b2a_base64(data)))
+
     def send_packet(self, data: bytes) -> None:
         """QEMU's UARTs take 60 microseconds a byte, so the bytes go straight into memory."""
-        try:
-            if data:
-                encoded = binascii.b2a_base64(data)
-                self._memory.sendall(b"b64write %d %d %s" % (self._mailbox, len(data), encoded))
-                self._memory.recv(64)
-        except OSError:
-            return  # the next read finds the line gone
+        self.write_memory(self._mailbox, data)
         self.write(bytes([MAILED]) + len(data).to_bytes(2, "little"))
 
     def why_gone(self) -> str:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from . import LIBRARY, Failure, build, options, progress, tools
+from . import LIBRARY, Failure, build, options, progress
 from .boards import Board
 from .qemu import Qemu, quote
 from .session import Session
@@ -40,7 +40,7 @@ class Run:
 
 class Driver:
     def __init__(self, board: Board, folder: str, chosen: argparse.Namespace, size: int) -> None:
-        if "time" not in board.words("capabilities"):
+        if not board.has("time"):
             raise Failure(f"{board.name} lacks the 'time' capability, which counts instructions")
         self.board, self.size, self.timeout = board, size, chosen.timeout
         self.elf = os.path.join(folder, "replay.elf")
@@ -48,32 +48,36 @@ class Driver:
         self.hint = ""
         inputs = ["-O2", "-fno-sanitize=all", "-umain", "-lcordon-replay"]
         if chosen.mm:
-            inputs[1:1] = self._student_inputs(chosen.mm) + chosen.flags
+            inputs[1:1] = self._student_flags(chosen.mm) + chosen.flags
         symbols = dict(build.fuse_symbols(board, STEPS_PER_REQUEST, 1 << SHIFT), hosted=1)
         if chosen.quarantine is not None:
             symbols["quarantine"] = min(chosen.quarantine, options.LARGEST_SIZE)
         try:
-            self.warnings = build.link(board, self.elf, inputs, symbols)
+            self.warnings = build.program(
+                board, self.elf, [chosen.mm] if chosen.mm else [], inputs, symbols
+            )
         except Failure as failure:
             raise Failure(f"{failure}\n{self.hint}".rstrip()) from None
         values = Symbols(self.elf).values()
         self.spare = values["cordon_spare_start"], values["cordon_spare_end"]
 
-    def _student_inputs(self, path: str) -> list[str]:
+    def _student_flags(self, path: str) -> list[str]:
         build.check_sources([path])
         with open(path, errors="replace") as file:
             source = re.sub(r"(?s)/\*.*?\*/|//[^\n]*", " ", file.read())
         headers = os.path.join(LIBRARY, "malloc-lab")
-        inputs = ["-DDRIVER", "-fno-strict-aliasing", f"-I{headers}", tools.as_operand(path)]
+        inputs = [
+            "-DDRIVER",
+            "-fno-strict-aliasing",
+            f"-I{headers}",
+            f"-include{headers}/unchecked.h",
+        ]
         for name, flag in (("mm_init", INIT_IS_BOOLEAN), ("mm_checkheap", CHECK_IS_BOOLEAN)):
             found = re.search(rf"(static\s+)?\b(int|bool|void)\s+{name}\s*\([\w\s]*\)", source)
             if found and not found[1]:
                 inputs.append(f"-D{name.upper()}={' '.join(found[0].split())}")
                 self.options |= flag * (found[2] == "bool")
-        if re.search(r"\buint64_t\b", source) or self.options & INIT_IS_BOOLEAN:
-            self.hint = (
-                f"note: {path} may assume 64-bit words; here pointers and size_t have 32 bits"
-            )
+        self.hint = f"note: if {path} assumes 64-bit words, mind that pointers have 32 bits here"
         return inputs + [
             f"-Wl,--require-defined=mm_{n}" for n in ("init", "malloc", "realloc", "free")
         ]

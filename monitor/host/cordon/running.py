@@ -8,15 +8,19 @@ import socket
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
-from . import FAILED, VERSION, Failure, boards, build, options, port, tools
+from . import FAILED, VERSION, Failure, boards, build, options, outcome_of, port, tools
+from .files import Files
 from .qemu import Qemu
 from .recording import Recording
 from .session import Session
 from .streams import Streams, Terminal
 from .symbols import Symbols
+
+
+MOST_OUTPUT = 64 << 20
 
 
 def write_json(path: str, name: str, body: dict[str, Any]) -> None:
@@ -41,12 +45,18 @@ def gdb_options(elf: str, streams: Streams) -> list[str]:
 
 @contextmanager
 def open_session(
-    chosen: argparse.Namespace, streams: Streams, symbols: dict[str, int], *, monitor: bool
+    chosen: argparse.Namespace,
+    streams: Streams,
+    symbols: dict[str, int],
+    *,
+    monitor: bool,
+    files: Files | None = None,
 ) -> Iterator[Session]:
     """Builds the image, and starts it in QEMU or reaches it on a port."""
     board = boards.load(chosen.board)
     if chosen.port and (chosen.gdb or chosen.max_steps):
         raise Failure("--gdb and --max-steps need QEMU; on a board, use --timeout")
+    symbols = dict(symbols, emulated=int(not chosen.port))
     steps = 0 if chosen.port or chosen.gdb else options.max_steps(chosen)
     if steps and "qemu-systick-hz" in board.facts:
         symbols = dict(symbols, **build.fuse_symbols(board, steps))
@@ -54,19 +64,17 @@ def open_session(
         elf = getattr(chosen, "elf", None)
         if not elf:
             elf = os.path.join(folder, "image.elf")
-            said = build.image(
-                board, elf, chosen.files, chosen.flags, chosen, symbols, monitor=monitor
-            )
-            streams.write(2, said)
+            streams.write(2, build.image(board, elf, chosen, symbols, monitor=monitor))
         line: port.Port | Qemu
         if chosen.port:
             line = port.Port(chosen.port)
         else:
             line = Qemu(board, elf, gdb_options(elf, streams) if chosen.gdb else [])
-        with line:
+        with line, files or nullcontext():
             session = Session(line, Symbols(elf), streams)
             session.max_steps = 0 if monitor else steps
-            session.is_patient = chosen.gdb
+            session.is_patient, session.files = chosen.gdb, files
+            session.max_output = MOST_OUTPUT if chosen.max_output is None else chosen.max_output
             if not (monitor and streams.is_person and chosen.timeout is None):
                 session.timeout = options.timeout(chosen)
             if isinstance(line, port.Port):
@@ -93,10 +101,10 @@ def compare_image(session: Session, image_id: str, may_differ: bool) -> None:
     )
 
 
-def run_program(chosen: argparse.Namespace, streams: Streams) -> Session:
+def run_program(chosen: argparse.Namespace, streams: Streams, files: Files | None) -> Session:
     recording = Recording()
     symbols = {"hosted": 1, "record": int(bool(chosen.record))}
-    with open_session(chosen, streams, symbols, monitor=False) as session:
+    with open_session(chosen, streams, symbols, monitor=False, files=files) as session:
         name = os.path.splitext(os.path.basename(chosen.files[0]))[0]
         session.arguments = [name, *chosen.arguments]
         session.on_record = recording.add
@@ -106,26 +114,34 @@ def run_program(chosen: argparse.Namespace, streams: Streams) -> Session:
     return session
 
 
-def run_monitor(chosen: argparse.Namespace, streams: Streams) -> Session:
-    with open_session(chosen, streams, {}, monitor=True) as session:
+def run_monitor(chosen: argparse.Namespace, streams: Streams, files: Files | None) -> Session:
+    with open_session(chosen, streams, {}, monitor=True, files=files) as session:
         if chosen.run:
             session.typed = os.fsencode(" ".join(["run", *chosen.arguments]) + "\n")
         session.run()
     return session
 
 
+def check_folder(folder: str | None) -> None:
+    if folder is not None and not os.path.isdir(folder):
+        raise Failure(f"--files {folder}: no such folder")
+
+
 def relay(chosen: argparse.Namespace) -> int:
-    tools.check_output_path(chosen.json, chosen.files)
-    tools.check_output_path(getattr(chosen, "record", None), chosen.files)
+    outputs = [chosen.json, getattr(chosen, "record", None)]
+    tools.check_output_paths(outputs, [*chosen.files, getattr(chosen, "elf", None)])
+    check_folder(chosen.files_folder)
+    files = Files(lambda: str(chosen.files_folder)) if chosen.files_folder else None
+    start = run_program if chosen.command == "run" else run_monitor
     body: dict[str, Any] = {"board": chosen.board, "status": FAILED, "ended": "failure"}
     body.update(findings=[], heap=None)
     try:
         with Terminal() as streams:
-            session = (run_program if chosen.command == "run" else run_monitor)(chosen, streams)
+            session = start(chosen, streams, files)
         body.update(status=session.status, ended=session.ended)
         body.update(findings=session.findings, heap=session.heap)
-    except Failure as failure:
-        body["error"] = str(failure)
+    except BaseException as error:
+        body["status"], body["error"] = outcome_of(error)
         raise
     finally:
         if chosen.json:
@@ -147,16 +163,29 @@ def explain(chosen: argparse.Namespace) -> int:
 
 def build_image(chosen: argparse.Namespace, board: boards.Board, elf: str) -> None:
     monitor = chosen.monitor or not chosen.files
-    said = build.image(board, elf, chosen.files, chosen.flags, chosen, {}, monitor=monitor)
-    sys.stderr.buffer.write(said)
+    sys.stderr.buffer.write(build.image(board, elf, chosen, {}, monitor=monitor))
+
+
+def remove_all(paths: list[str]) -> None:
+    for path in filter(os.path.isfile, paths):
+        with suppress(OSError):
+            os.remove(path)
 
 
 def build_files(chosen: argparse.Namespace) -> int:
     if chosen.output.endswith((".hex", ".bin")):
         raise Failure("-o names the ELF file; the .hex and .bin files are written beside it")
-    tools.check_output_path(chosen.output, chosen.files)
-    build_image(chosen, boards.load(chosen.board), chosen.output)
-    build.write_flash_files(chosen.output)
+    board = boards.load(chosen.board)
+    products = [chosen.output, *build.flash_files(chosen.output)]
+    tools.check_output_paths([*products], chosen.files)
+    build.check_sources(chosen.files)
+    remove_all(products)  # or a failure would leave an old image to be flashed
+    try:
+        build_image(chosen, board, chosen.output)
+        build.write_flash_files(board, chosen.output)
+    except BaseException:
+        remove_all(products)
+        raise
     return 0
 
 
@@ -165,7 +194,7 @@ def flash(chosen: argparse.Namespace) -> int:
     port.check_can_flash(board)
     with tempfile.TemporaryDirectory(prefix="cordon-") as folder:
         elf = chosen.output or os.path.join(folder, "image.elf")
-        tools.check_output_path(elf, chosen.files)
+        tools.check_output_paths([elf], chosen.files)
         build_image(chosen, board, elf)
         port.flash(board, elf)
     print(f"cordon: flashed {board.name}; it talks at 115200 baud", file=sys.stderr)

@@ -100,8 +100,7 @@ def score(chosen: argparse.Namespace) -> int:
     if not 0 <= chosen.weight <= 1:
         raise Failure("--weight is from 0 to 1")
     traces = chosen.traces or sorted(glob.glob(glob.escape(LIBRARY) + "/traces/*.rep"))
-    for path in (chosen.json, chosen.svg):
-        tools.check_output_path(path, traces)
+    tools.check_output_paths([chosen.json, chosen.svg], [*traces, chosen.mm])
     settings = options.textbook_settings(chosen, choose_managers(chosen))
     board = boards.load(chosen.board)
     size = chosen.heap_size or (HEAP_SIZE if board.name == BOARD else 0)

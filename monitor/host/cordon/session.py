@@ -8,13 +8,15 @@ from collections.abc import Callable
 from typing import Any
 
 from . import FINDING, FUSE, Failure
-from .line import ATTACH, CONTROL, ERR, JSON, OUT, RECORD, REPORT, Decoder, Line
+from .files import Files
+from .line import ATTACH, CONTROL, ERR, FILE, JSON, OUT, RECORD, REPORT, Decoder, Line
 from .streams import Streams
 from .symbols import Symbols
 
 TICK = 0.25
 PATIENCE = 6.0  # for a board to answer; QEMU has this long once it has said anything
 LONGEST_MESSAGE = 16 << 20
+LONGEST_TRANSFER = 64 << 20  # of a file's bytes; no board has more RAM
 
 
 class Session:
@@ -26,7 +28,8 @@ class Session:
         self.line, self.symbols, self.streams = line, symbols, streams
         self.arguments: list[str] = []
         self.typed = b""  # sent before the user's own input
-        self.max_steps = 0
+        self.files: Files | None = None
+        self.max_steps = self.max_output = 0
         self.timeout = 0.0
         self.is_patient = False  # a debugger may hold the target for any time
         self.on_hello: Callable[[str], None] = lambda image_id: None
@@ -39,7 +42,8 @@ class Session:
         self.heap: dict[str, Any] | None = None
 
         self._decoder = Decoder()
-        self._partial = {channel: bytearray() for channel in (REPORT, JSON, RECORD, CONTROL)}
+        self._partial = {channel: bytearray() for channel in (REPORT, JSON, RECORD, CONTROL, FILE)}
+        self._output = 0
         self._seen: set[object] = set()
         self._is_repeat = False
         self._wanted = ""  # the kind of input that the target waits for
@@ -55,6 +59,7 @@ class Session:
     def _attach(self) -> bytes:
         """Returns what came after the target's answer."""
         flags = 0x40 | (not self.streams.is_person) | self.streams.wants_colour << 1
+        flags |= bool(self.files) << 2 | self.line.shares_memory << 3
         heard, number, deadline, again = b"", 0, 0.0, 0.0
         if self.line.speaks_first:
             select.select([self.line.reader], [], [], None if self.is_patient else 60)
@@ -112,6 +117,30 @@ class Session:
             self.streams.report(self.symbols.rewrite(text) if self.symbols else text, stream)
         self._is_repeat = False
 
+    def _serve_file(self, files: Files, request: str) -> None:
+        """For a request that moves bytes, the last two numbers are their address and count."""
+        verb, *numbers = request.split()
+        file, first, second = map(int, numbers)
+        address, size = first & 0xFFFFFFFF, min(second & 0xFFFFFFFF, LONGEST_TRANSFER)
+        data = bytes(self._partial[FILE])
+        self._partial[FILE].clear()
+        if verb == "write" and self.line.shares_memory:
+            data = self.line.read_memory(address, size)
+        answer = files.serve(verb, file, data, first, size if verb == "read" else second)
+        result, data = (answer, b"") if isinstance(answer, int) else (len(answer), answer)
+        if self.line.shares_memory:
+            self.line.write_memory(address, data)
+            data = b""
+        self.line.write(result.to_bytes(4, "little", signed=True) + data)
+
+    def _write(self, stream: int, text: bytes) -> None:
+        self._output += len(text)
+        if self.max_output and self._output > self.max_output:
+            raise Failure(
+                f"the program has printed more than {self.max_output} bytes (--max-output)"
+            )
+        self.streams.write(stream, text)
+
     def _obey(self, row: bytes) -> None:
         verb, _, word = row.decode(errors="replace").partition(" ")
         if verb == "end":
@@ -120,6 +149,11 @@ class Session:
             self._wanted = word
             if word == "k":
                 self.keep_alive()
+        elif verb == "file" and self.files:
+            try:
+                self._serve_file(self.files, word)
+            except (ValueError, LookupError):
+                raise Failure("the program has garbled a request for a file") from None
         elif verb == "run":
             self._seen.clear()
         elif verb == "fuse":
@@ -133,11 +167,11 @@ class Session:
             if self.status is not None:
                 break
             if channel in (OUT, ERR):
-                self.streams.write(1 if channel == OUT else 2, text)
+                self._write(1 if channel == OUT else 2, text)
             elif channel in self._partial and len(self._partial[channel]) < LONGEST_MESSAGE:
                 partial = self._partial[channel]
                 partial += text
-                if channel != REPORT and b"\n" in text:
+                if channel in handlers and b"\n" in text:
                     *rows, partial[:] = partial.split(b"\n")
                     for row in rows:
                         handlers[channel](bytes(row))
@@ -180,11 +214,12 @@ class Session:
             at_prompt = self._wanted == "k" or (self._wanted and self.streams.is_person)
             last = time.monotonic()
             ready = select.select(sources, [], [], TICK)[0]
-            self._spent += 0 if at_prompt else time.monotonic() - last
+            last = time.monotonic() if at_prompt else last
             if self.streams.source in ready:
                 self._send(os.read(self.streams.source, self.line.packet_size))
             if self.line.reader in ready:
                 self._take(self._read())
+            self._spent += time.monotonic() - last - self.streams.take_time_blocked()
             if self.status is not None or self.is_patient:
                 continue
             if self.timeout and self._spent > self.timeout:

@@ -2,19 +2,27 @@
 
 import os
 import select
+import signal
 import termios
+import time
 from typing import Any
 
 
 class Streams:
     """Input from a descriptor. Output is kept, up to a limit."""
 
-    LIMIT = 16 << 20
+    LIMIT = 1 << 28
 
     def __init__(self, source: int) -> None:
         self.source = source
         self.is_person = self.wants_colour = False
         self.kept = {1: bytearray(), 2: bytearray()}
+        self._blocked = 0.0
+
+    def take_time_blocked(self) -> float:
+        """The seconds spent waiting for a slow reader, since this was last asked."""
+        blocked, self._blocked = self._blocked, 0.0
+        return blocked
 
     def write(self, stream: int, data: bytes) -> None:
         self.kept[stream] += data[: self.LIMIT - len(self.kept[stream])]
@@ -40,7 +48,17 @@ class Terminal(Streams):
         self._shared = os.path.samestat(os.fstat(1), os.fstat(2))
 
     def __enter__(self) -> "Terminal":
+        if self.is_person:
+            signal.signal(signal.SIGTSTP, self._suspend)
         return self
+
+    def _suspend(self, *_: object) -> None:
+        """Ctrl-Z gives the shell its own settings back, and `fg` takes them over again."""
+        took_keys, stopped = self._saved is not None, time.monotonic()
+        self.expect_keys(False)
+        os.kill(os.getpid(), signal.SIGSTOP)
+        self.expect_keys(took_keys)
+        self._blocked += time.monotonic() - stopped
 
     def __exit__(self, *_: object) -> None:
         if self._saved is not None and self._mid_line[1]:
@@ -51,9 +69,11 @@ class Terminal(Streams):
         if data:
             for each in (1, 2) if self._shared else (stream,):
                 self._mid_line[each] = not data.endswith(b"\n")
+        started = time.monotonic()
         while data:
             select.select([], [stream], [])
             data = data[os.write(stream, data) :]
+        self._blocked += time.monotonic() - started
 
     def report(self, text: str, stream: int = 2) -> None:
         super().report("\n" + text if self._mid_line[stream] else text, stream)

@@ -7,13 +7,17 @@ import re
 import sys
 import tempfile
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from . import FINDING, Failure, boards, cases, progress, running, tools
+from . import FINDING, Failure, boards, build, cases, progress, running, tools
 from .cases import Case
+from .files import Files
 from .session import Session
 from .streams import Streams
+
+
+MOST_OUTPUT = 4 << 20  # or twice what is expected
 
 
 class Result(NamedTuple):
@@ -22,6 +26,12 @@ class Result(NamedTuple):
     out: str = ""
     err: str = ""
     seconds: float = 0
+    status: int | None = None
+    findings: list[dict[str, Any]] = []
+
+    @property
+    def verdict(self) -> str:
+        return "failed" if self.faults else "skipped" if self.case.skipped else "passed"
 
 
 def as_saved(text: bytes) -> list[str]:
@@ -29,6 +39,22 @@ def as_saved(text: bytes) -> list[str]:
     return (
         text.decode("utf-8-sig", "backslashreplace").replace("\r\n", "\n").rstrip("\n").split("\n")
     )
+
+
+def differences(case: Case, wanted: list[str], rows: list[str]) -> list[str]:
+    """Shown from just before the first, however far down that is."""
+    if case.is_output_typed:
+        wanted = [
+            row if row == text.rstrip() else text for text, row in zip(wanted, rows)
+        ] + wanted[len(rows) :]
+    if wanted == rows:
+        return []
+    pairs = enumerate(zip(wanted, rows))
+    first = next((n for n, (a, b) in pairs if a != b), min(len(wanted), len(rows)))
+    window = slice(max(first - 3, 0), first + 200)
+    shown = list(difflib.unified_diff(wanted[window], rows[window]))[3:20]
+    title = f"the output differs at line {first + 1} (- expected, + got)"
+    return ["\n".join([title, *(row[:200] for row in shown)])]
 
 
 def judge(case: Case, session: Session, output: bytes) -> list[str]:
@@ -54,10 +80,8 @@ def judge(case: Case, session: Session, output: bytes) -> list[str]:
         if (role, os.path.abspath(path), line) not in sites:
             faults.append(f"expected `{role}` at {path}:{line}")
 
-    if case.output is not None and as_saved(case.output) != as_saved(output):
-        wanted_rows, rows = as_saved(case.output)[:2000], as_saved(output)[:2000]
-        difference = list(difflib.unified_diff(wanted_rows, rows, "expected", "got", lineterm=""))
-        faults.append("\n".join(["the output differs", *(row[:200] for row in difference[:20])]))
+    if case.output is not None:
+        faults += differences(case, as_saved(case.output), as_saved(output))
     return faults
 
 
@@ -65,16 +89,25 @@ def run_case(case: Case) -> Result:
     if case.problem or case.skipped:
         return Result(case, [case.problem] if case.problem else [])
     started = time.monotonic()
-    with tempfile.TemporaryFile() as given:
+    if case.chosen.max_output is None:
+        case.chosen.max_output = max(MOST_OUTPUT, 2 * len(case.output or b""))
+    data = case.chosen.files_folder or os.path.dirname(case.files[0])
+    status, findings = None, []
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryDirectory(
+        prefix="cordon-"
+    ) as scratch:
         given.write(case.given)
         given.seek(0)
         streams = Streams(given.fileno())
         try:
-            faults = judge(case, running.run_program(case.chosen, streams), bytes(streams.kept[1]))
+            files = Files(lambda: cases.copy_data(data, scratch))
+            session = running.run_program(case.chosen, streams, files)
+            status, findings = session.status, session.findings
+            faults = judge(case, session, bytes(streams.kept[1]))
         except Failure as failure:
             faults = [str(failure)]
     out, err = (streams.kept[stream][-16384:].decode(errors="replace") for stream in (1, 2))
-    return Result(case, faults, out, err, time.monotonic() - started)
+    return Result(case, faults, out, err, time.monotonic() - started, status, findings)
 
 
 def as_text(text: str) -> str:
@@ -104,29 +137,49 @@ def write_junit(path: str, name: str, results: list[Result]) -> None:
     ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
 
 
+def write_json(path: str, board: str, results: list[Result]) -> None:
+    programs = [
+        {
+            "name": result.case.name,
+            "result": result.verdict,
+            "faults": result.faults,
+            "status": result.status,
+            "findings": result.findings,
+            "stdout": result.out,
+            "stderr": result.err,
+        }
+        for result in results
+    ]
+    running.write_json(path, "cordon-test", {"board": board, "programs": programs})
+
+
 def run_folder(chosen: argparse.Namespace) -> int:
     boards.load(chosen.board)
-    tools.check_output_path(chosen.junit, [])
+    build.check_sources(chosen.shared)
+    running.check_folder(chosen.files_folder)
     for tool in ("arm-none-eabi-gcc", "qemu-system-arm"):
         tools.find(tool)
     vars(chosen).update(port=None, gdb=False, record=None)
-    programs = cases.programs(chosen.folder)
+    programs = cases.programs(chosen.folder, chosen.shared)
     found = [case for files in programs for case in cases.load(chosen.folder, files, chosen)]
+    beside = [cases.file_beside(case, chosen.folder, s) for case in found for s in (".in", ".out")]
+    tools.check_output_paths([chosen.junit, chosen.json], beside)
     if all(case.skipped for case in found):
-        raise Failure(f"{chosen.folder} has no C program to run on {chosen.board}")
+        raise Failure(f"{chosen.folder} has no C or C++ program to run on {chosen.board}")
 
     results: list[Result] = []
     for result in progress.in_parallel(run_case, found, chosen.jobs):
         results.append(result)
-        word = "FAIL" if result.faults else "skip" if result.case.skipped else "ok"
+        word = {"failed": "FAIL", "skipped": "skip", "passed": "ok"}[result.verdict]
         details = "\n".join([*result.faults, result.err] if result.faults else []).splitlines()
         print(as_text(f"[{len(results)}/{len(found)}] {word:<4} {result.case.name}"))
         sys.stdout.writelines(f"    {as_text(row)}\n" for row in details)
         sys.stdout.flush()
     if chosen.junit:
         write_junit(chosen.junit, chosen.folder, results)
-    failed = sum(bool(result.faults) for result in results)
-    skipped = sum(result.case.skipped and not result.faults for result in results)
+    if chosen.json:
+        write_json(chosen.json, chosen.board, results)
+    failed, skipped = (sum(r.verdict == word for r in results) for word in ("failed", "skipped"))
     counts = f"{len(results) - failed - skipped} passed, {failed} failed"
     print(counts + (f", {skipped} skipped" if skipped else ""))
     return FINDING if failed else 0

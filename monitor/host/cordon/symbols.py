@@ -13,6 +13,9 @@ SITE = re.compile(r"^  ([a-z]*) +0x([0-9a-f]{8})[ \t]*$", re.MULTILINE)
 REPEATED_FRAME = re.compile(r"^( {13}\S.*:\d+\n)\1{2,}", re.MULTILINE)
 
 
+WIDEST = 40  # a longer name, as C++ has them, does not widen the column
+
+
 class Frame(NamedTuple):
     function: str
     file: str
@@ -47,12 +50,12 @@ class Symbols:
         new = "".join(f"{address:#x}\n" for address in set(addresses) - self._known.keys())
         if not new:
             return
-        rows = iter(self._ask("addr2line", ["-afie"], new).split("\n")[:-1])
+        rows = iter(self._ask("addr2line", ["-afiCe"], new).split("\n")[:-1])
         frames: list[Frame] = []
         for row in rows:
             if re.fullmatch(r"0x[0-9a-f]{8}", row):
                 frames = self._known[int(row, 16)] = []
-            elif row != "??" and (place := re.match(r"(.*):(\d+|\?)", next(rows, ""))):
+            elif (place := re.match(r"(.*):(\d+|\?)", next(rows, ""))) and row != "??":
                 path = os.path.normpath(place[1]).removeprefix(os.getcwd().rstrip("/") + "/")
                 frames.append(Frame(row, path, int(place[2].replace("?", "0"))))
 
@@ -74,11 +77,13 @@ class Symbols:
         addresses = [int(site[2], 16) for site in SITE.finditer(report)]
         self._learn(addresses)
         frames = [frame for address in addresses for frame in self.frames(address)]
-        width = max((len(frame.function) for frame in frames), default=0)
+        width = max((len(f.function) for f in frames if len(f.function) <= WIDEST), default=0)
 
         def place(frame: Frame) -> str:
             if "/newlib/libc/" in frame.file:
                 return "(inside libc)"
+            if "/libstdc++" in frame.file:
+                return "(inside libstdc++)"
             return f"{frame.file}:{frame.line}" if frame.line else "(built without -g)"
 
         def lines(site: re.Match[str]) -> str:

@@ -1,11 +1,4 @@
-/* BBC micro:bit v1: an nRF51822, a Cortex-M0 at 16 MHz.
- *
- * cpu: -mcpu=cortex-m0
- * capabilities: fatal mem io time
- * qemu: -M microbit
- * qemu-systick-hz: 16000000
- * openocd: -f interface/cmsis-dap.cfg -f target/nrf51.cfg
- */
+/* BBC micro:bit v1: an nRF51822, a Cortex-M0 at 16 MHz. */
 #include "hal/board.h"
 #include "hal/mmio.h"
 #include "hal/time.h"
@@ -42,10 +35,14 @@ enum {
     TIMER_CC0 = 0x40008540,
     TIMER_CC1 = 0x40008544,
     CLOCK_HZ = 16000000,
-};
 
-const char board_name[] = "microbit";
-const unsigned board_uart_irq = 2;
+    SLOW_CLOCK_START = 0x40000008,
+    SLOW_CLOCK_SOURCE = 0x40000518,
+    RTC_START = 0x4000B000,
+    RTC_COUNTER = 0x4000B504,
+    RTC_PRESCALER = 0x4000B508,
+    RTC_HZ = 8,
+};
 
 #ifdef __arm__
 /* Anomaly 16: some revisions start with RAM blocks off. Sets both bits of RAMON and RAMONB. */
@@ -102,6 +99,11 @@ void board_init(void)
     mmio_write(TIMER_PRESCALER, 0);
     mmio_write(TIMER_CC1, CLOCK_HZ / 1000); /* an early event makes QEMU deliver held input */
     mmio_write(TIMER_START, 1);
+
+    mmio_write(SLOW_CLOCK_SOURCE, 2); /* 32,768 Hz, made from the crystal */
+    mmio_write(SLOW_CLOCK_START, 1);
+    mmio_write(RTC_PRESCALER, 32768 / RTC_HZ - 1);
+    mmio_write(RTC_START, 1);
 }
 
 void board_uart_put(uint8_t byte)
@@ -140,4 +142,9 @@ unsigned time_ticks(void)
 unsigned time_ticks_per_second(void)
 {
     return CLOCK_HZ;
+}
+
+unsigned time_seconds(void)
+{
+    return mmio_read(RTC_COUNTER) / RTC_HZ;
 }

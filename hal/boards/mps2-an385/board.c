@@ -1,10 +1,4 @@
-/* Arm MPS2 with the AN385 image: a Cortex-M3 at 25 MHz.
- *
- * cpu: -mcpu=cortex-m3
- * capabilities: fatal mem io time
- * qemu: -M mps2-an385
- * qemu-systick-hz: 25000000
- */
+/* Arm MPS2 with the AN385 image: a Cortex-M3 at 25 MHz. */
 #include "hal/board.h"
 #include "hal/cmsdk_uart.h"
 #include "hal/time.h"
@@ -15,10 +9,8 @@ enum {
     TIMER0_CTRL = 0x40000000,
     TIMER0_VALUE = 0x40000004,
     TIMER0_RELOAD = 0x40000008,
+    FPGAIO_CLK1HZ = 0x40028010,
 };
-
-const char board_name[] = "mps2-an385";
-const unsigned board_uart_irq = 0;
 
 void board_init(void)
 {
@@ -46,4 +38,9 @@ unsigned time_ticks(void)
 unsigned time_ticks_per_second(void)
 {
     return CLOCK_HZ;
+}
+
+unsigned time_seconds(void)
+{
+    return mmio_read(FPGAIO_CLK1HZ);
 }

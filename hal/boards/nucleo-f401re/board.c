@@ -1,16 +1,11 @@
-/* ST Nucleo-F401RE: a Cortex-M4F on its 16 MHz internal oscillator.
- *
- * cpu: -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16
- * capabilities: fatal mem io time
- * qemu: -M netduinoplus2 -serial null
- * qemu-systick-hz: 168000000
- * openocd: -f board/st_nucleo_f4.cfg
- */
+/* ST Nucleo-F401RE: a Cortex-M4F on its 16 MHz internal oscillator. */
 #include "hal/board.h"
 #include "hal/mmio.h"
 #include "hal/time.h"
 
 enum {
+    RCC_CR = 0x40023800,
+    CR_HSION = 1,
     RCC_AHB1ENR = 0x40023830,
     RCC_APB1ENR = 0x40023840,
     GPIOA_MODER = 0x40020000,
@@ -25,15 +20,23 @@ enum {
     SR_RXNE = 1 << 5,
     SR_TXE = 1 << 7,
 
-    TIM2_CR1 = 0x40000000,
-    TIM2_EGR = 0x40000014,
-    TIM2_CNT = 0x40000024,
-    TIM2_PSC = 0x40000028,
-    TIM2_ARR = 0x4000002C,
+    TIM2 = 0x40000000, /* the two timers that have 32 bits */
+    TIM5 = 0x40000C00,
+    TIM_CR1 = 0x00,
+    TIM_EGR = 0x14,
+    TIM_CNT = 0x24,
+    TIM_PSC = 0x28,
+    TIM_ARR = 0x2C,
+    SLOW_DIVISOR = 62500,
 };
 
-const char board_name[] = "nucleo-f401re";
-const unsigned board_uart_irq = 38;
+static void start_timer(addr_t timer, unsigned divisor)
+{
+    mmio_write(timer + TIM_PSC, divisor - 1);
+    mmio_write(timer + TIM_ARR, ~0U);
+    mmio_write(timer + TIM_EGR, 1);
+    mmio_write(timer + TIM_CR1, 1);
+}
 
 void board_init(void)
 {
@@ -48,10 +51,10 @@ void board_init(void)
     mmio_write(USART2_BRR, 0x8B);   /* 115200 at 16 MHz */
     mmio_write(USART2_CR1, 0x202C); /* on, with transmitter, receiver and its interrupt */
 
-    mmio_write(TIM2_PSC, 0);
-    mmio_write(TIM2_ARR, ~0U);
-    mmio_write(TIM2_EGR, 1);
-    mmio_write(TIM2_CR1, 1);
+    start_timer(TIM2, 1);
+    mmio_set(RCC_APB1ENR, 1U << 3); /* TIM5 */
+    (void)mmio_read(RCC_APB1ENR);
+    start_timer(TIM5, SLOW_DIVISOR);
 }
 
 void board_uart_put(uint8_t byte)
@@ -72,11 +75,16 @@ int board_uart_poll(void)
 
 unsigned time_ticks(void)
 {
-    return mmio_read(TIM2_CNT);
+    return mmio_read(TIM2 + TIM_CNT);
 }
 
 unsigned time_ticks_per_second(void)
 {
-    bool emulated = mmio_read(RCC_AHB1ENR) == 0; /* QEMU's clock tree is a stub */
+    bool emulated = !(mmio_read(RCC_CR) & CR_HSION); /* QEMU has no oscillator */
     return emulated ? 1000000000 : 16000000;
+}
+
+unsigned time_seconds(void)
+{
+    return mmio_read(TIM5 + TIM_CNT) / (time_ticks_per_second() / SLOW_DIVISOR);
 }
