@@ -65,5 +65,6 @@ __attribute__((noinline)) static bool look_closely(addr_t address, bytes_t size,
 
 bool check_access_at(addr_t address, bytes_t size, enum action action, site_t site)
 {
-    return access_is_plainly_fine(address, size) || look_closely(address, size, action, site);
+    return (!COMPACT && access_is_plainly_fine(address, size)) ||
+           look_closely(address, size, action, site);
 }

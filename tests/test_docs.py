@@ -25,11 +25,18 @@ def as_pattern(text):
     return "(?s)" + pattern.replace("\\.\\.\\.\\\n", "(?:.*\n)?")
 
 
+def is_the_manuals_compiler():
+    """Counts of instructions hold for one compiler only."""
+    return run("arm-none-eabi-gcc", "-dumpversion").out.startswith("12.2")
+
+
 @pytest.mark.parametrize("text", blocks("console"))
 def test_a_shell_session_prints_what_it_shows(text):
     environment = {**os.environ, "PATH": f"{CORDON.parent}:{os.environ['PATH']}"}
     for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", text):
         said = run("sh", "-c", f"exec 2>&1; {command}", cwd=ROOT, env=environment).out
+        if "instr/req" in shown and not is_the_manuals_compiler():
+            shown, said = (re.sub(r" +\d+\.\d\n", "\n", text) for text in (shown, said))
         assert re.fullmatch(as_pattern(shown), said), said
 
 

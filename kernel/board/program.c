@@ -82,6 +82,7 @@ PUBLIC __attribute__((naked)) void exit(__attribute__((unused)) int status)
 
 _Noreturn void cordon_run_program(int argc, char **argv)
 {
+    __asm__(".cantunwind"); /* an exception that nothing catches ends here */
     if (!default_manager->ops->guards) {
         report("note: the `%s` manager has no guards, so heap bugs go unseen\n",
                default_manager->ops->name);
