@@ -19,6 +19,10 @@ OWN_OPTIONS = re.compile(r'dg-(?:additional-)?options\s+"([^"]*)"\s*}')
 def inputs(path):
     """A program of builtins/ comes with a library of its own, and with one main() for all."""
     words = [path, *" ".join(OWN_OPTIONS.findall(path.read_text(errors="replace"))).split()]
+    if path.with_suffix(".x").exists():
+        words += re.findall(
+            r"(?m)^\w+ additional_flags \"?(-f[\w-]+)", path.with_suffix(".x").read_text()
+        )
     if path.parent.name == "builtins":
         words += [path.with_name(path.stem + "-lib.c"), path.with_name("lib") / "main.c"]
     return words

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -178,6 +180,18 @@ SYSCALL int remove(const char *path)
         return result;
     errno = before;
     return rmdir(path);
+}
+
+SYSCALL char *tmpnam(char *name)
+{
+    static unsigned count;
+    char text[sizeof "tmp-4294967295"];
+    do
+        (void)utoa(count++, stpcpy(text, "tmp-"), 10);
+    while (console.has_files && access(text, F_OK) == 0);
+    name = name ? name : _REENT->_emergency;
+    return libc_writes(name, strlen(text) + 1, CALLER) ? memcpy(name, text, strlen(text) + 1)
+                                                       : NULL;
 }
 
 SYSCALL FILE *tmpfile(void)

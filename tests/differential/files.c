@@ -46,6 +46,9 @@ static void names(void)
 
 static void streams(void)
 {
+    const char *name = tmpnam(NULL);
+    NUMBER(fclose(fopen(name, "w"))), NUMBER(remove(name));
+
     FILE *stream = tmpfile();
     NUMBER(setvbuf(stream, NULL, _IOLBF, 64)), NUMBER(fputs("one\n\ntwo", stream)), rewind(stream);
     TEXT(fgets(to, 1, stream)), TEXT(fgets(to, 3, stream)), NUMBER(ungetc('N', stream));
