@@ -19,6 +19,13 @@ static inline __attribute__((always_inline)) void irq_unlock(irq_state state)
     __asm__ volatile("msr primask, %0" : : "r"(state) : "memory");
 }
 
+/* Lets pending interrupts in between two steps of a long job, if `state` allowed them. Without the
+ * ISB, the core may mask them again before it has taken one. */
+static inline __attribute__((always_inline)) void irq_allow_pending(irq_state state)
+{
+    __asm__ volatile("msr primask, %0\n\tisb\n\tcpsid i" : : "r"(state) : "memory");
+}
+
 /* The number of the exception being handled, or 0 in ordinary code. */
 static inline unsigned irq_active(void)
 {
@@ -39,20 +46,10 @@ irq_state irq_lock(void);
 void irq_unlock(irq_state state);
 unsigned irq_active(void);
 void irq_wait(void);
+void irq_allow_pending(irq_state state);
+bool irq_is_masked(void); /* for assertions */
 
 #endif
-
-/* Lets pending interrupts in between two steps of a long job. Without the ISB, the core may mask
- * them again before it has taken one. */
-static inline __attribute__((always_inline)) void irq_breathe(irq_state state)
-{
-#ifdef __arm__
-    __asm__ volatile("msr primask, %0\n\tisb\n\tcpsid i" : : "r"(state) : "memory");
-#else
-    irq_unlock(state);
-    (void)irq_lock();
-#endif
-}
 
 /* An interrupt handler sees the stores above this call before those below it. */
 static inline void irq_fence(void)

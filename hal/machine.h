@@ -25,26 +25,15 @@ _Static_assert(sizeof(addr_t) == 4, "addresses are 32 bits wide");
 #define HOT      static inline __attribute__((always_inline))
 #endif
 
-/* The compact library, for a Cortex-M0 with little flash, leaves out what only adds detail to a
- * report or speed to a call. docs/firmware.md has the list. */
-#ifndef COMPACT
-#define COMPACT 0
-#endif
-
-/* For a struct's large member. Thumb-2 indexes it fastest at the front; Thumb-1 reaches only the
- * first 128 bytes of a struct in one instruction, so there it goes to the back. */
-#if __ARM_ARCH_ISA_THUMB == 1
-#define AT_FRONT(member)
-#define OR_AT_BACK(member) member;
-#else
-#define AT_FRONT(member) member;
-#define OR_AT_BACK(member)
-#endif
-
 #define likely(condition)   __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
-/* Hides where a value came from, so that the optimiser keeps it and does not derive it anew. */
-#define OPAQUE(variable) __asm__("" : "+r"(variable))
+/* A precondition. The host's tests check it; on the target it costs nothing. */
+#ifdef __arm__
+#define ASSERT(condition) ((void)0)
+#else
+#include <assert.h>
+#define ASSERT(condition) assert(condition)
+#endif
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b)    ((a) < (b) ? (a) : (b))
@@ -52,18 +41,23 @@ _Static_assert(sizeof(addr_t) == 4, "addresses are 32 bits wide");
 
 #define WORD(address) (*(unsigned *)pointer_to(address))
 
-/* Where the core allows it, these are single accesses at any address. */
+/* Whether one instruction can load or store at any address. The host's tests try both. */
+#ifndef HAS_UNALIGNED_ACCESS
 #ifdef __ARM_FEATURE_UNALIGNED
-#define UNALIGNED_WORD(pointer) (*(volatile unsigned *)(pointer))
-#define UNALIGNED_HALF(pointer) (*(uint16_t *)(pointer))
+#define HAS_UNALIGNED_ACCESS 1
 #else
-union __attribute__((packed)) unaligned {
-    unsigned word;
-};
-#define UNALIGNED_WORD(pointer) (((union unaligned *)(pointer))->word)
-#define UNALIGNED_HALF(pointer)                                                                    \
-    (((struct __attribute__((packed)) { uint16_t half; } *)(pointer))->half)
+#define HAS_UNALIGNED_ACCESS 0
 #endif
+#endif
+
+typedef unsigned __attribute__((aligned(1))) unaligned_word;
+typedef uint16_t __attribute__((aligned(1))) unaligned_half;
+
+#define UNALIGNED_WORD(pointer) (*(unaligned_word *)(pointer))
+#define UNALIGNED_HALF(pointer) (*(unaligned_half *)(pointer))
+
+/* The structure that has `pointer` as its `member`. */
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
 static inline void *pointer_to(addr_t address)
 {
@@ -78,7 +72,7 @@ static inline addr_t address_of(const volatile void *pointer)
 /* The number that the linker gave a symbol. C assumes that no symbol is 0; this hides it. */
 static inline unsigned linker_value(const char *symbol)
 {
-    OPAQUE(symbol);
+    __asm__("" : "+r"(symbol));
     return address_of(symbol);
 }
 
@@ -93,8 +87,7 @@ static inline unsigned round_down(unsigned value, unsigned alignment)
     return value & ~(alignment - 1);
 }
 
-/* Bits that leave at the bottom come back at the top. So a misaligned offset becomes huge. */
-static inline __attribute__((always_inline)) unsigned turn_right(unsigned value, unsigned bits)
+static inline unsigned rotate_right(unsigned value, unsigned bits)
 {
     return value >> bits | value << (32 - bits);
 }

@@ -1,25 +1,7 @@
 /* How any manager describes one stretch of its memory. */
 #pragma once
 
-#include "hal/machine.h"
-
-/* Who made a call: a return address, which is odd in Thumb code; or twice the number of a
- * monitor command; or SITE_NONE. */
-typedef addr_t site_t;
-
-enum {
-    SITE_NONE = 0
-};
-
-#define CALLER ((site_t)(uintptr_t)__builtin_return_address(0))
-
-/* For a slow path that its caller calls last, and in which CALLER means that caller's caller. A
- * tail call spares the fast path a frame. Thumb-1 has none, so there the function is inlined. */
-#if __ARM_ARCH_ISA_THUMB == 2
-#define TAIL_CALLED static __attribute__((noinline))
-#else
-#define TAIL_CALLED static inline __attribute__((always_inline))
-#endif
+#include "heap/site.h"
 
 enum block_state {
     BLOCK_ALLOCATED,

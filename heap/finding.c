@@ -3,9 +3,7 @@
 
 #include "hal/mem.h"
 #include "heap/manager.h"
-#include "heap/variables.h"
-
-#pragma weak span_of
+#include "heap/shadow/variable_names.h"
 
 void finding_raise_at(enum finding_kind kind, enum action action, addr_t address, site_t site)
 {
@@ -26,20 +24,18 @@ void finding_locate(struct finding *finding)
     addr_t culprit = finding->culprit;
     if (finding->object != OBJECT_NONE || culprit < NULL_PAGE)
         return;
-    if (!range_holds(layout_ram(), culprit)) {
+    if (!is_shadowed(culprit)) {
         if (finding->action == ACTION_FREE)
             finding->object = OBJECT_CONSTANT;
         return;
     }
-    struct span *span = span_of ? span_of(culprit) : NULL;
+    struct manager *owner = manager_of(culprit);
     bool in_frame = finding->kind == FINDING_STACK_BUFFER_OVERFLOW ||
                     finding->kind == FINDING_USE_AFTER_SCOPE; /* a task's stack may be a block */
     if (in_frame) {
         finding->object = OBJECT_LOCAL;
-        if (!COMPACT)
-            variable_locate_local(finding);
-    } else if (span || range_holds(mem_region(), culprit)) {
-        struct manager *owner = span ? span->owner : default_manager;
+        variable_locate_local(finding);
+    } else if (owner != default_manager || range_holds(mem_region(), culprit)) {
         finding->manager = owner->ops->name;
         /* A stale pointer has nothing to do with the blocks that are now near it. */
         if (manager_locate(owner, culprit, &finding->block) &&
@@ -50,8 +46,7 @@ void finding_locate(struct finding *finding)
         finding->object = OBJECT_RESERVED;
     } else if (range_holds(layout_globals(), culprit)) {
         finding->object = OBJECT_GLOBAL;
-        if (!COMPACT)
-            variable_locate_global(finding);
+        variable_locate_global(finding);
     } else {
         finding->object = OBJECT_STACK;
     }

@@ -3,23 +3,17 @@
 #include <string.h>
 
 #include "hal/mem.h"
-#include "heap/shadow.h"
-
-#pragma weak span_owner
+#include "heap/shadow/shadow.h"
 
 struct manager *default_manager;
-
-struct manager *manager_of(addr_t address)
-{
-    return span_owner ? span_owner(address) : default_manager;
-}
+const struct span_lookup *span_lookup;
 
 addr_t manager_realloc(struct manager *self, addr_t start, bytes_t size, site_t site, bool *full)
 {
     const struct manager_ops *ops = self->ops;
     bytes_t old_size;
     if (!ops->size_of(self, start, &old_size) ||
-        (!COMPACT && ops->is_damaged && ops->is_damaged(self, start))) {
+        (ops->is_damaged && ops->is_damaged(self, start))) {
         ops->free(self, start, site); /* raises the finding that says why */
         return 0;
     }

@@ -7,9 +7,20 @@ enum {
     MIN_ALIGN = 8
 };
 
-/* The first member of each manager's state. */
+enum manager_kind {
+    MANAGER_GUARDED,
+    MANAGER_FAST,
+    MANAGER_TEXTBOOK,
+    MANAGER_ARENA,
+    MANAGER_REFCOUNT,
+    MANAGER_GC,
+};
+
+/* The first member of each manager's state. `kind` says which state that is: functions such as
+ * as_guarded() give it, or NULL for a manager of another kind. */
 struct manager {
     const struct manager_ops *ops;
+    enum manager_kind kind;
 };
 
 /* How far a manager has carved its memory, and how far it may. */
@@ -49,16 +60,6 @@ struct manager_ops {
     /* Verifies the bookkeeping. Raises a finding and answers false at the first fault. */
     bool (*check)(struct manager *self, site_t site);
 
-    /* Visits the free lists in order, with the list's number. May be NULL. */
-    void (*walk_lists)(struct manager *self, void (*visit)(unsigned, const struct block *));
-
-    /* Clamps the quarantine's budget to the limit, and evicts down to it. May be NULL. */
-    void (*set_budget)(struct manager *self, bytes_t budget, site_t site);
-
-    /* Applies settings such as "fit=best chunk=512". Returns NULL, or what is wrong with them,
-     * with nothing changed. May be NULL. */
-    const char *(*configure)(struct manager *self, const char *settings);
-
     /* The bytes asked for by live blocks, if that is known without a walk. May be NULL. */
     bytes_t (*used)(struct manager *self);
 
@@ -69,47 +70,27 @@ struct manager_ops {
     void (*adopt)(struct manager *self, addr_t start, const struct type *type);
 
     /* Collectors only: reclaims what no root reaches. False if it was refused. */
-    bool (*trace)(struct manager *self, site_t site);
+    bool (*collect)(struct manager *self, site_t site);
 };
-
-/* Only a guarded heap has one. */
-static inline bool manager_has_quarantine(const struct manager *manager)
-{
-    return manager->ops->set_budget;
-}
-
-/* Memory that belongs to a manager other than the default one starts with this. A mark in the
- * shadow leads to it, so it is forgotten when the stack frame or block around it dies. */
-struct span {
-    addr_t next, carved; /* the owner's to use */
-    addr_t end;
-    struct manager *owner;
-};
-_Static_assert(sizeof(struct span) % MIN_ALIGN == 0, "what follows a span is aligned");
 
 /* Owns every address of the region that is in no span. */
 extern struct manager *default_manager;
 
-/* Makes `range`, whose ends are multiples of 8, a span, all poisoned. */
-struct span *span_create(struct range range, struct manager *owner);
+/* The questions that span.c answers. This is NULL until the first span is made, so an image that
+ * makes none neither asks them nor links their code. */
+extern const struct span_lookup {
+    /* The manager whose span holds `address`, or NULL. */
+    struct manager *(*owner)(addr_t address);
+    /* Whether the poison at `address` is that of a span whose stack frame has gone. */
+    bool (*is_left_over)(addr_t address);
+} * span_lookup;
 
-/* Unmarks a span and leaves `code` in all its shadow. */
-void span_destroy(struct span *span, int code);
-
-/* Whether the poison at `address` is that of a span whose stack frame has gone. */
-bool span_is_left_over(addr_t address);
-
-/* The innermost span that holds `address`, or NULL. */
-struct span *span_of(addr_t address);
-
-/* The same without a search, for an address marked SHADOW_OBJECT. NULL for any other. */
-struct span *span_of_object(addr_t start);
-
-/* The manager that answers for `address`. Never NULL. */
-struct manager *manager_of(addr_t address);
-
-/* The same, once a span may exist. */
-struct manager *span_owner(addr_t address);
+/* The manager that answers for `address`. */
+static inline struct manager *manager_of(addr_t address)
+{
+    struct manager *owner = span_lookup ? span_lookup->owner(address) : NULL;
+    return owner ? owner : default_manager;
+}
 
 /* realloc, over any manager: `start` is not 0, and `size` is not 0. Returns 0, with the old
  * block intact, if there is no room or if `start` is not live; only the first sets `*full`. */

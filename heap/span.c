@@ -1,13 +1,28 @@
-/* Spans. Linked only with a manager that makes some; until then the others take it that none exist.
- */
+#include "heap/span.h"
+
 #include "hal/mem.h"
-#include "heap/manager.h"
-#include "heap/variables.h"
+#include "heap/shadow/variables.h"
 
 static addr_t lowest_span = ~0U; /* bounds the search */
 
+static struct manager *owner_of(addr_t address)
+{
+    /* The default heap's blocks are told at once, by what lies just before them. */
+    if (range_holds((struct range){mem_region().start + GRANULE, mem_top().start}, address)) {
+        uint8_t before = *shadow_of(address - GRANULE);
+        if (before == (default_manager->ops->guards ? SHADOW_HEADER : SHADOW_OPEN))
+            return NULL;
+    }
+    struct span *span = span_of_object(address);
+    if (!span)
+        span = span_of(address);
+    return span ? span->owner : NULL;
+}
+
 struct span *span_create(struct range range, struct manager *owner)
 {
+    static const struct span_lookup lookup = {owner_of, variable_is_left_over};
+    span_lookup = &lookup;
     struct span *span = pointer_to(range.start);
     variable_lend(range.start);
     shadow_poison(range.start, range.end - range.start, SHADOW_RED_ZONE);
@@ -22,14 +37,9 @@ void span_destroy(struct span *span, int code)
     shadow_poison(address_of(span), span->end - address_of(span), code);
 }
 
-bool span_is_left_over(addr_t address)
-{
-    return variable_is_left_over(address);
-}
-
 struct span *span_of(addr_t address)
 {
-    if (!range_holds(layout_ram(), address))
+    if (!is_shadowed(address))
         return NULL;
     if (range_holds(mem_top(), address) && *shadow_of(address) == SHADOW_SPAN)
         return pointer_to(round_down(address, GRANULE));
@@ -48,18 +58,4 @@ struct span *span_of_object(addr_t start)
         return NULL;
     addr_t span = WORD(start - 4);
     return shadow_marks(span + GRANULE, SHADOW_SPAN) ? pointer_to(span) : NULL;
-}
-
-struct manager *span_owner(addr_t address)
-{
-    /* The default heap's blocks are told at once, by what lies just before them. */
-    if (range_holds((struct range){mem_region().start + GRANULE, mem_top().start}, address)) {
-        uint8_t before = *shadow_of(address - GRANULE);
-        if (before == (default_manager->ops->guards ? SHADOW_HEADER : SHADOW_OPEN))
-            return default_manager;
-    }
-    struct span *span = span_of_object(address);
-    if (!span)
-        span = span_of(address);
-    return span ? span->owner : default_manager;
 }

@@ -9,12 +9,14 @@ PROVIDE(cordon_emulated = 0);       /* 1: it runs in QEMU, where waiting need ta
 PROVIDE(cordon_epoch = 1735689600); /* where time() starts: 1 January 2025 */
 PROVIDE(cordon_record = 0); /* 1: every allocation and free is told to that command */
 
+/* Firmware links the fault handler only by naming it in its vector table. */
+cordon_has_fault_handler = DEFINED(cordon_fault_handler);
+
 cordon_checked = ASSERT(cordon_quarantine <= 0x80000000, "cordon: the quarantine's budget cannot be negative");
 cordon_checked = ASSERT(cordon_frames >= 1 && cordon_frames <= 16, "cordon: cordon_frames must be 1 to 16");
 
 /* The shadow has one byte for each 8 of RAM. A hook masks an address down to the smallest power
    of two that spans the RAM. */
-cordon_ram_words = (cordon_ram_end - cordon_ram_start) / 4;
 cordon_shadow_offset = cordon_shadow - cordon_ram_start / 8;
 cordon_shadow_mask = (1 << LOG2CEIL(cordon_ram_end - cordon_ram_start)) / 8 - 1;
 cordon_checked = ASSERT((cordon_ram_start & (cordon_shadow_mask * 8 + 7)) == 0,

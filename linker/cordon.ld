@@ -38,6 +38,8 @@ cordon_mailbox_end = 0;
 cordon_image_id_start = 0;
 cordon_image_id_end = 0;
 
+cordon_main = DEFINED(main) ? main : 0;
+
 /* The roots of a leak scan. */
 cordon_globals_start = cordon_reserved_end;
 PROVIDE(cordon_globals_end = MAX(ADDR(.bss) + SIZEOF(.bss), ADDR(.data) + SIZEOF(.data)));

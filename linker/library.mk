@@ -9,25 +9,59 @@ WARNINGS := -Wall -Wextra -Wshadow -Wno-missing-field-initializers
 # No two functions may be folded into one, as each takes its own return address for the site.
 CFLAGS := -std=gnu11 -g -I. $(WARNINGS) -MMD -MP -ffile-prefix-map=$(CURDIR)=cordon \
     -specs=nano.specs -isystem kernel/include -DCORDON_PROGRAM -fvisibility=hidden -funwind-tables -fno-strict-aliasing \
-    -fno-delete-null-pointer-checks -fno-ipa-icf -ffunction-sections -fdata-sections
+    -fno-delete-null-pointer-checks -fno-ipa-icf -fno-tree-loop-distribute-patterns \
+    -ffunction-sections -fdata-sections
 
 # ---- Sources
 
+# What is optional is a file that is not linked. Each list here is a choice between such files.
+
+# One of these is behind malloc(). libcordon.a has the guarded heap; -lcordon-NAME takes its place.
 HEAPS := fast implicit explicit segregated arena
-CLOCK := kernel/board/clock.c kernel/board/time.c
-CXX_SUPPORT := kernel/board/cxx.c
-BOARD_ONLY := hal/uart.c $(addprefix hal/cortex_m/,startup.c mpu.c countdown.c) \
-    $(filter-out $(CLOCK) $(CXX_SUPPORT),$(wildcard kernel/board/*.c)) kernel/report/json.c
-APART := $(BOARD_ONLY) $(HEAPS:%=kernel/heaps/%.c) kernel/firmware.c kernel/access_hooks.c \
-    $(CLOCK) $(CXX_SUPPORT) kernel/no_clock.c kernel/format_compact.c monitor/boot.c $(wildcard kernel/replay/*.c)
-COMMON := $(filter-out $(APART),$(sort $(wildcard $(foreach layer,hal heap kernel monitor,\
-    $(layer)/*.c $(layer)/*/*.c))))
+
+# The small library has kernel/ports/small.c instead of these.
+DETAILS := heap/shadow/variable_names.c kernel/console/frames.c kernel/ports/settings.c \
+    $(addprefix kernel/report/,backtrace.c holders.c keep_going.c wording.c)
+SMALL := kernel/ports/small.c
+
+# A board has one or the other, by its `time` capability.
+CLOCK := $(addprefix kernel/ports/board/,clock.c time.c)
+NO_CLOCK := kernel/ports/board/no_clock.c
+
+# The `cordon` command picks among a board's other archives, libcordon-NAME.a.
+PARTS := start monitor with-program without-program
+TIMED_PARTS := replay with-student without-student
+PART_start := kernel/ports/board/boot.c
+PART_monitor := monitor/shell/boot.c
+PART_with-program := monitor/shell/with_program.c
+PART_without-program := monitor/shell/without_program.c
+PART_with-student := monitor/replay/student.c
+PART_without-student := monitor/replay/without_student.c
+PART_replay := $(filter-out %student.c,$(wildcard monitor/replay/*.c))
+CXX_SUPPORT := kernel/ports/board/cxx.c
+
+OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(CXX_SUPPORT) \
+    $(foreach part,$(PARTS) $(TIMED_PARTS),$(PART_$(part)))
+
+# These are optimised as one unit, so that a call from one small file to another costs nothing.
+HEAP_CORE := $(addprefix heap/,chunks/bins.c chunks/chunks.c guarded/check.c guarded/validate.c guarded/guarded.c \
+    guarded/operations.c guarded/quarantine.c guarded/walk.c)
+
+# The access hooks are in both, as a board's are compiled for the size of its RAM.
+FIRMWARE_ONLY := kernel/ports/firmware.c kernel/hooks/access.c
+BOARD_ONLY := hal/drivers/uart.c $(addprefix hal/cortex_m/,startup.c mpu.c countdown.c) \
+    $(filter-out $(OPTIONAL),$(wildcard kernel/ports/board/*.c)) kernel/report/json.c \
+    kernel/hooks/access.c
+COMMON := heap/core.c $(filter-out $(HEAP_CORE) $(OPTIONAL) $(FIRMWARE_ONLY) $(BOARD_ONLY) hal/boards/%,\
+    $(sort $(shell find hal heap kernel monitor -name '*.c')))
 
 # ---- A few builds serve every core. These are the compiler's multilib folders for each.
 
-FAMILIES := v6-m v6-m-compact v7-m v7e-m-hard
+FAMILIES := v6-m v6-m-small v7-m v7e-m-hard
 FLAGS_v6-m := -mcpu=cortex-m0 -Os
-FLAGS_v6-m-compact := $(FLAGS_v6-m) -DCOMPACT=1 -fno-unwind-tables
+FLAGS_v6-m-small := $(FLAGS_v6-m) -fno-expensive-optimizations \
+    -fno-forward-propagate -fno-unwind-tables
+INLINING := --param=max-inline-insns-auto=120 --param=inline-unit-growth=400
 FLAGS_v7-m := -mcpu=cortex-m3 -O2
 FLAGS_v7e-m-hard := -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16 -O2
 MULTILIBS := $(shell $(TOOLS)gcc -print-multi-lib | cut -d';' -f1 | grep -E '^thumb/v[0-9e.]+-m')
@@ -61,30 +95,31 @@ $2/libcordon$3.a: $4 $(BUILD)/objects/$1/renames
 endef
 
 heap_archives = $(foreach heap,$(HEAPS),$(eval \
-    $(call archive,$1,$2,-$(heap),$(call objects,$3,kernel/heaps/$(heap).c))))
+    $(call archive,$1,$2,-$(heap),$(call objects,$3,kernel/malloc/heaps/$(heap).c))))
 
-# The linker takes the first definition that follows the call, so the compact formatter comes last.
-IN_FIRMWARE := kernel/format.c $(filter-out kernel/format.c,$(COMMON)) kernel/firmware.c \
-    kernel/access_hooks.c
-EXTRA_v6-m-compact := kernel/format_compact.c
+in_firmware = $(FIRMWARE_ONLY) $(if $(filter %-small,$1),$(filter-out $(DETAILS),$(COMMON)) $(SMALL),$(COMMON))
 
 define family
+$(call objects,$1,$(HEAP_CORE)): CFLAGS += -flto $(if $(filter -O2,$(FLAGS_$1)),$(INLINING))
+$(BUILD)/objects/$1/heap/core.o: $(call objects,$1,$(HEAP_CORE))
+	$(TOOLS)gcc $(FLAGS_$1) -g -ffile-prefix-map=$(CURDIR)=cordon -ffunction-sections -fdata-sections \
+	    -flinker-output=nolto-rel -r -nostdlib $$^ -o $$@
 $(call compile,$1,$(FLAGS_$1))
-$(call renames,$1,$(call objects,$1,$(IN_FIRMWARE)))
-$(call archive,$1,$(LIB)/cores/$1,,$(call objects,$1,$(IN_FIRMWARE) $(EXTRA_$1)))
+$(call renames,$1,$(call objects,$1,$(call in_firmware,$1)))
+$(call archive,$1,$(LIB)/cores/$1,,$(call objects,$1,$(call in_firmware,$1)))
 endef
 
 $(foreach name,$(FAMILIES),$(eval $(call family,$(name)))\
     $(call heap_archives,$(name),$(LIB)/cores/$(name),$(name)))
 
-# Firmware for an M0 gets the compact library, unless it asks for -lcordon-full.
+# Firmware for an M0 gets the small library, unless it asks for -lcordon-full.
 $(FAMILIES:%=$(LIB)/cores/%/libcordon-full.a): $(LIB)/cores/%/libcordon-full.a:
 	@mkdir -p $(@D)
-	ln -sf ../$(subst -compact,,$*)/libcordon.a $@
+	ln -sf ../$(subst -small,,$*)/libcordon.a $@
 
 $(MULTILIBS:%=$(LIB)/%): $(LIB)/%:
 	@mkdir -p $(@D)
-	ln -sfnr $(LIB)/cores/$(subst v6-m,v6-m-compact,$(call family_of,$*)) $@
+	ln -sfnr $(LIB)/cores/$(subst v6-m,v6-m-small,$(call family_of,$*)) $@
 
 # ---- Boards. Their variables and memory maps are made from their descriptions.
 
@@ -112,18 +147,17 @@ borrow = cd $(BUILD)/objects/$1 && libc=$$$$($(TOOLS)gcc $(CPU_$1) -print-file-n
 define board_facts
 FAMILY_$1 := $$(call family_of,$$(shell $(TOOLS)gcc $$(CPU_$1) -print-multi-directory))
 OWN_$1 := $$(call objects,$$(FAMILY_$1),$(COMMON)) $$(call objects,$1,$(BOARD_ONLY) \
-    $(wildcard hal/boards/$1/*.c) kernel/access_hooks.c $$(if $$(TIME_$1),$(CLOCK),kernel/no_clock.c))
-MONITOR_$1 := $(call objects,$1,monitor/boot.c)
-REPLAY_$1 := $$(if $$(TIME_$1),$(call objects,$1,$(wildcard kernel/replay/*.c)))
+    $(wildcard hal/boards/$1/*.c) $$(if $$(TIME_$1),$(CLOCK),$(NO_CLOCK)))
+PARTS_$1 := $(PARTS) $$(if $$(TIME_$1),$(TIMED_PARTS))
 endef
 
 define board
 $(call compile,$1,$(CPU_$1) $(filter -O%,$(FLAGS_$(FAMILY_$1))) $(DEFINES_$1))
-$(call objects,$1,$(BOARD_ONLY) kernel/access_hooks.c): $(BUILD)/boards/$1.mk
-$(call renames,$1,$(OWN_$1) $(MONITOR_$1) $(REPLAY_$1))
+$(call objects,$1,$(BOARD_ONLY)): $(BUILD)/boards/$1.mk
+$(call renames,$1,$(OWN_$1) $(call objects,$1,$(foreach part,$(PARTS_$1),$(PART_$(part)))))
 $(call archive,$1,$(LIB)/boards/$1,,$(OWN_$1),$(call borrow,$1))
-$(call archive,$1,$(LIB)/boards/$1,-monitor,$(MONITOR_$1))
-$(if $(TIME_$1),$(call archive,$1,$(LIB)/boards/$1,-replay,$(REPLAY_$1)))
+$(foreach part,$(PARTS_$1),$(eval \
+    $(call archive,$1,$(LIB)/boards/$1,-$(part),$(call objects,$1,$(PART_$(part))))))
 $(LIB)/boards/$1/cxx.o: $(call objects,$1,$(CXX_SUPPORT)) $(BUILD)/objects/$1/renames
 	$(TOOLS)objcopy --redefine-syms=$(BUILD)/objects/$1/renames $$< $$@
 endef
@@ -163,8 +197,8 @@ $(eval $(call copy,$(wildcard linker/*.ld) linker/settings.c,$(LIB)))
 $(eval $(call copy,$(wildcard kernel/include/*.h),$(LIB)/include))
 $(eval $(call copy,$(wildcard kernel/include/sys/*.h),$(LIB)/include/sys))
 $(eval $(call copy,kernel/include/cordon.h,$(BUILD)/include))
-$(eval $(call copy,$(wildcard kernel/replay/include/*.h),$(LIB)/malloc-lab))
-$(eval $(call copy,$(wildcard kernel/replay/traces/*.rep),$(LIB)/traces))
+$(eval $(call copy,$(wildcard monitor/replay/include/*.h),$(LIB)/malloc-lab))
+$(eval $(call copy,$(wildcard monitor/replay/traces/*.rep),$(LIB)/traces))
 $(eval $(call copy,$(wildcard monitor/host/cordon/*.py),$(LIB)/python/cordon))
 $(eval $(call copy,linker/CordonConfig.cmake,$(BUILD)/lib/cmake/Cordon))
 

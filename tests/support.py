@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TESTS = ROOT / "tests"
 CORDON = ROOT / "build/bin/cordon"
 LIBRARY = ROOT / "build/lib/cordon"
-TRACES = ROOT / "kernel/replay/traces"
+TRACES = ROOT / "monitor/replay/traces"
 BOARDS = ["mps2-an385", "microbit", "nucleo-f401re", "mps3-an547"]
 
 # Programs that Cordon's authors did not write, from Debian's packages.

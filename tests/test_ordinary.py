@@ -49,12 +49,14 @@ def test_the_clock_counts_whole_wraps_of_its_timer(program, board, seconds, tmp_
 def test_a_programs_own_libc_names_are_its_own(write, level):
     own = """#include <stddef.h>
         int time = 3;
-        void *memset(void *d, int c, size_t n) { for (volatile char *a = d; n--;) *a++ = c; return d; }
+        void *memset(void *d, int c, size_t n)
+        { for (volatile char *a = d; n--;) *a++ = c; return d; }
         size_t strlen(const char *text) { return 40; }
         void qsort(int v[], int left, int right) { v[left] = right; }"""
     user = """extern int time; int puts(const char *); void qsort(int v[], int, int);
         unsigned strlen(const char *);
-        int main(void) { int v[1]; qsort(v, 0, 99); puts("ok"); return v[0] + time + strlen(""); }"""
+        int main(void) { int v[1]; qsort(v, 0, 99); puts("ok");
+                         return v[0] + time + strlen(""); }"""
     done = cordon("run", write("own.c", own), write("user.c", user), "-fno-builtin", level)
     assert (done.returncode, done.out, done.err) == (142, "ok\n", "")
 
@@ -71,7 +73,8 @@ def test_a_handler_may_have_the_uarts_number(program, board, irq):
 @m3_and_m0
 @pytest.mark.parametrize("level", ["-O1", "-O2"])
 def test_a_pointer_in_a_register_at_exit_is_no_leak(program, board, level):
-    body = 'char *p = malloc(9); fgets(p, 9, stdin); if (feof(stdin)) { puts("no"); exit(0); } free(p);'
+    body = "char *p = malloc(9); fgets(p, 9, stdin); "
+    body += 'if (feof(stdin)) { puts("no"); exit(0); } free(p);'
     assert cordon("run", program(body), "--board", board, level).returncode == 0
 
 
@@ -85,7 +88,8 @@ def test_the_monitor_knows_what_a_stopped_program_pointed_to(program):
 @m3_and_m0
 def test_keep_going_remembers_many_sites(program, board, tmp_path):
     reads = "".join(f"sum += p[{n}];\n" for n in range(40))
-    body = f'int *p = malloc(160), sum = 0; free(p); for (int k = 0; k < 500; k++) {{\n{reads}}} puts("end");'
+    body = "int *p = malloc(160), sum = 0; free(p); "
+    body += f'for (int k = 0; k < 500; k++) {{\n{reads}}} puts("end");'
     succeed(
         CORDON, "build", program(body), "--keep-going", "--board", board, "-o", tmp_path / "x.elf"
     )
@@ -95,9 +99,10 @@ def test_keep_going_remembers_many_sites(program, board, tmp_path):
 
 def test_keep_going_undoes_a_write_whose_check_was_left_out(program):
     body = (
-        "int *p = malloc(4), *q = malloc(4);\nint a = p[1], b = q[1]; p[1] = a + 1; q[1] = b + 1;\n"
+        "struct s { int n, more; } *p = malloc(4), *q = malloc(4);\np->more += 1, q->more += 1;\n"
     )
-    assert codes(cordon("run", program(body + "free(p); free(q);"), "--keep-going")) == ["E3062"]
+    done = cordon("run", program(body + "free(p); free(q);"), "--keep-going")
+    assert codes(done) == ["E3062"]
 
 
 def test_a_finding_while_the_quarantine_shrinks_stops_the_run(program):

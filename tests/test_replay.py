@@ -180,7 +180,8 @@ def test_a_handouts_own_memlib_scores_as_ours_does(write, replay):
         void mm_free(void *p) {}
         void *mm_realloc(void *p, size_t n) { return mem_memcpy(mm_malloc(n), p, 8); }"""
     handout = """#include <stddef.h>
-        void *mm_sbrk(int), *mm_memset(void *, int, size_t), *mem_memcpy(void *, const void *, size_t);"""
+        void *mm_sbrk(int), *mm_memset(void *, int, size_t);
+        void *mem_memcpy(void *, const void *, size_t);"""
     words = ["--mm", write("mm.c", source), write("t.rep", "a 0 8\nr 0 16\nf 0\n")]
     ours = replay(*words)
     write("memlib.h", handout)

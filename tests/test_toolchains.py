@@ -10,7 +10,7 @@ from support import CORDON, LIBRARY, ROOT, boot, build_firmware, cordon, run, su
 
 @pytest.fixture
 def compiler(write, tmp_path):
-    """Puts a compiler first on the PATH, which differs from the real one by a `case` of the shell."""
+    """Puts a compiler first on the PATH, which differs from the real one by a shell `case`."""
 
     def stand_in(case):
         real = shutil.which("arm-none-eabi-gcc")

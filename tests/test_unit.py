@@ -20,4 +20,5 @@ NAMES = [
 
 @pytest.mark.parametrize("name", NAMES)
 def test_on_the_host(name):
-    succeed(ROOT / "build/host/unit", name)
+    for core in ("m3", "m0"):
+        succeed(ROOT / "build/host" / core / "unit", name)

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 
 newlib=$(echo '#include <newlib.h>' | arm-none-eabi-gcc -M -xc - | grep -o '[^ ]*/newlib.h')
 target="--target=arm-none-eabi -mcpu=cortex-m3 -std=gnu11 -I. -isystem kernel/include
-    -isystem ${newlib%/*}/nano -isystem ${newlib%/*} -Ikernel/replay/include -DCORDON_HAS_TIME
+    -isystem ${newlib%/*}/nano -isystem ${newlib%/*} -Imonitor/replay/include -DCORDON_HAS_TIME
     -DBOARD_UART_IRQ=0 -DCORDON_PROGRAM"
 
 # tidy CHECKS FLAGS FOLDER...

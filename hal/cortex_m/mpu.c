@@ -1,7 +1,7 @@
 #include "hal/cortex_m/mpu.h"
 
 #include "hal/cortex_m/registers.h"
-#include "hal/layout.h"
+#include "hal/memory_map.h"
 
 #if CORE_IS_MAINLINE
 
@@ -49,8 +49,7 @@ void mpu_protect(void)
 {
     if (mmio_read(MPU_TYPE) == 0)
         return;
-    struct range closed = layout_closed();
-    OPAQUE(closed.end); /* C assumes that two symbols differ */
+    struct range closed = {linker_value(cordon_closed_start), linker_value(cordon_closed_end)};
     set_regions(layout_flash(), closed);
     mmio_write(MPU_CTRL, 5); /* on, with the default map elsewhere */
     __asm__ volatile("dsb\n isb" : : : "memory");

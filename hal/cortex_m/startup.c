@@ -5,10 +5,10 @@
 #include "hal/cortex_m/core.h"
 #include "hal/cortex_m/mpu.h"
 #include "hal/cortex_m/registers.h"
+#include "hal/drivers/uart.h"
 #include "hal/fatal.h"
 #include "hal/irq.h"
-#include "hal/layout.h"
-#include "hal/uart.h"
+#include "hal/memory_map.h"
 
 enum {
     IRQ_COUNT = 64,

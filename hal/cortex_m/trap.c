@@ -2,7 +2,7 @@
 #include "hal/cortex_m/core.h"
 #include "hal/cortex_m/registers.h"
 #include "hal/irq.h"
-#include "hal/layout.h"
+#include "hal/memory_map.h"
 
 enum {
     EXCEPTION_HARD_FAULT = 3,
@@ -58,8 +58,7 @@ static void read_fault_status(void)
 static void read_faulting_instruction(void)
 {
     const addr_t *r = trap.registers.r;
-    if (CORE_IS_MAINLINE || COMPACT || trap.cause != TRAP_FAULT ||
-        !range_holds(layout_code(), r[REG_PC]))
+    if (CORE_IS_MAINLINE || trap.cause != TRAP_FAULT || !is_code(r[REG_PC]))
         return;
     unsigned code = *(const uint16_t *)pointer_to(r[REG_PC]), group = code >> 12;
     trap.is_write = !(code >> 11 & 1);
@@ -87,7 +86,7 @@ static unsigned read_frame(addr_t sp, addr_t exception_return)
     r[REG_SP] = sp + sizeof(struct frame);
     if (!(exception_return & RETURN_WITHOUT_FPU_STATE))
         r[REG_SP] += FPU_STATE_BYTES;
-    if (trap.cause == TRAP_STACK || !range_holds(layout_ram(), sp)) {
+    if (trap.cause == TRAP_STACK || !is_shadowed(sp)) {
         trap.cause = TRAP_STACK;
         return exception_return & RETURN_TO_THREAD ? 0 : EXCEPTION_SYSTICK; /* any will do */
     }

@@ -8,11 +8,17 @@ enum {
     LEAST_THRESHOLD = 1024,
 };
 
+static struct gc *heap_of(struct manager *self)
+{
+    ASSERT(self->kind == MANAGER_GC);
+    return CONTAINER_OF(self, struct gc, old.manager);
+}
+
 bool gc_use_spaces(struct gc *gc, struct range memory)
 {
     memory = (struct range){round_up(memory.start, GRANULE), round_down(memory.end, GRANULE)};
     addr_t start = memory.start + sizeof(struct span);
-    if (gc->nursery.end || !range_holds(layout_ram(), start) || memory.end > layout_ram().end ||
+    if (gc->nursery.end || !is_shadowed(start) || memory.end > layout_ram().end ||
         memory.end < start + 2 * (SMALLEST_SPACE + GRANULE))
         return false;
     (void)span_create(memory, &gc->old.manager);
@@ -26,7 +32,7 @@ bool gc_use_spaces(struct gc *gc, struct range memory)
 
 static void walk(struct manager *self, block_visitor *visit, void *context)
 {
-    gc_walk_nursery((struct gc *)self, visit, context);
+    gc_walk_nursery(heap_of(self), visit, context);
     store_walk(self, visit, context);
 }
 
@@ -47,15 +53,15 @@ static void sweep(const struct block *block, void *context)
 /* Marking takes over the words that hold the remembered set, so the set is built anew. */
 void gc_collect_all(struct gc *gc, site_t site)
 {
-    struct trace trace;
-    trace_begin(&trace, gc_is_object, *gc->roots);
-    trace_finish(&trace);
+    struct marking marking;
+    mark_begin(&marking, gc_is_object, *gc->roots);
+    mark_finish(&marking);
     gc->collected_at = site;
     walk(&gc->old.manager, sweep, gc);
     gc->remembered = 0;
     gc->is_crowded = false;
-    for (addr_t object = trace.first, next; object; object = next) {
-        next = trace_unmark(object);
+    for (addr_t object = marking.first, next; object; object = next) {
+        next = mark_clear(object);
         gc_remember_fields(gc, object);
     }
     gc->old_threshold = MAX(2 * gc->old.used, gc->nursery.end - gc->nursery.start);
@@ -146,7 +152,7 @@ static void validate_object(const struct block *block, void *context)
 
 static bool check(struct manager *self, site_t site)
 {
-    struct validation validation = {(struct gc *)self, site, !store_check(self, site)};
+    struct validation validation = {heap_of(self), site, !store_check(self, site)};
     for (const struct root *root = *validation.gc->roots; root; root = root->next)
         validate_slot(&validation, 0, root->slot);
     walk(self, validate_object, &validation);
@@ -155,12 +161,12 @@ static bool check(struct manager *self, site_t site)
 
 static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t site)
 {
-    return gc_new_old((struct gc *)self, &untyped, size, align, site);
+    return gc_new_old(heap_of(self), &untyped, size, align, site);
 }
 
 static bool size_of(struct manager *self, addr_t start, bytes_t *size)
 {
-    if (!range_holds(((struct gc *)self)->nursery, start) || !gc_is_object(start))
+    if (!range_holds(heap_of(self)->nursery, start) || !gc_is_object(start))
         return store_size_of(self, start, size);
     *size = type_of(start)->size;
     return true;
@@ -170,20 +176,20 @@ static bool size_of(struct manager *self, addr_t start, bytes_t *size)
 static void free_by_hand(struct manager *self, addr_t start, site_t site)
 {
     if (gc_is_object(start) && type_of(start) == &untyped)
-        store_free((struct store *)self, start, site);
+        store_free(as_store(self), start, site);
     else
-        store_refuse_free((struct store *)self, start, site);
+        store_refuse_free(as_store(self), start, site);
 }
 
 static void adopt(struct manager *self, addr_t start, const struct type *type)
 {
     TYPE_WORD(start) = address_of(type) | FLAG_OLD;
-    gc_remember_fields((struct gc *)self, start);
+    gc_remember_fields(heap_of(self), start);
 }
 
-static bool trace_all(struct manager *self, site_t site)
+static bool collect_all(struct manager *self, site_t site)
 {
-    gc_collect_all((struct gc *)self, site);
+    gc_collect_all(heap_of(self), site);
     return true;
 }
 
@@ -199,8 +205,9 @@ void gc_init(struct gc *gc, struct root **roots)
         .bounds = store_bounds,
         .check = check,
         .adopt = adopt,
-        .trace = trace_all,
+        .collect = collect_all,
     };
-    *gc = (struct gc){
-        {{&ops}, SHADOW_TRACED, .grows = true}, roots, .old_threshold = LEAST_THRESHOLD};
+    *gc = (struct gc){{{&ops, MANAGER_GC}, SHADOW_COLLECTED, .grows = true},
+                      roots,
+                      .old_threshold = LEAST_THRESHOLD};
 }

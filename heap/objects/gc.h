@@ -47,7 +47,7 @@ void gc_collect_all(struct gc *gc, site_t site);
 
 static inline bool gc_is_object(addr_t pointer)
 {
-    return typed_is(pointer, SHADOW_TRACED);
+    return typed_is(pointer, SHADOW_COLLECTED);
 }
 
 enum {

@@ -66,7 +66,7 @@ static addr_t end_of(addr_t object)
 /* The next object, live or dead, whose header lies from `from` up to `end`. */
 static addr_t next_object(addr_t from, addr_t end)
 {
-    addr_t header = shadow_find_above(from, end, SHADOW_TRACED);
+    addr_t header = shadow_find_above(from, end, SHADOW_COLLECTED);
     return header ? header + TYPED_HEADER : 0;
 }
 
@@ -90,7 +90,7 @@ HOT void open_object(addr_t object, const struct type *type, addr_t end)
 {
     TYPE_WORD(object) = address_of(type);
     LINK(object) = 0;
-    *shadow_of(object - TYPED_HEADER) = SHADOW_TRACED;
+    *shadow_of(object - TYPED_HEADER) = SHADOW_COLLECTED;
     shadow_open(object, type->size);
     if (end_of(object) < end && *shadow_of(end_of(object)) == SHADOW_FREED)
         *shadow_of(end_of(object)) = SHADOW_RED_ZONE;
@@ -109,14 +109,14 @@ addr_t gc_new_young(struct gc *gc, const struct type *type)
 /* Step 1: from the roots, then the remembered slots, then breadth first through young objects. */
 static addr_t mark_survivors(struct gc *gc)
 {
-    struct trace trace;
-    trace_begin(&trace, gc_is_young, *gc->roots);
+    struct marking marking;
+    mark_begin(&marking, gc_is_young, *gc->roots);
     for (addr_t object = gc->remembered; object; object = next_remembered(object))
         EACH_SLOT (slot, object)
             if (gc_is_remembered(object, slot))
-                trace_reach(&trace, *slot);
-    trace_finish(&trace);
-    return trace.first;
+                mark_reach(&marking, *slot);
+    mark_finish(&marking);
+    return marking.first;
 }
 
 /* Step 2: a dry run. */
@@ -150,12 +150,12 @@ static addr_t copy_survivors(struct gc *gc, addr_t survivors, struct range *to, 
 static void take_back(struct gc *gc, addr_t object, addr_t first_uncopied, site_t site)
 {
     while (object != first_uncopied) {
-        addr_t copy = trace_unmark(object);
+        addr_t copy = mark_clear(object);
         object = LINK(copy);
         store_free(&gc->old, copy, site);
     }
     while (object)
-        object = trace_unmark(object);
+        object = mark_clear(object);
 }
 
 static void forward(addr_t *slot)
@@ -173,7 +173,7 @@ static void forward_slots(struct gc *gc, addr_t survivors)
         addr_t copy = LINK(object);
         EACH_SLOT (slot, copy)
             forward(slot);
-        object = trace_unmark(copy);
+        object = mark_clear(copy);
     }
     addr_t object = gc->remembered;
     for (gc->remembered = 0; object;) {
@@ -219,7 +219,7 @@ void gc_walk_nursery(struct gc *gc, block_visitor *visit, void *context)
 {
     for (addr_t at = gc->nursery.start, done = at; (at = next_object(at, gc->nursery.end));) {
         bool live = gc_is_object(at);
-        if (!live && shadow_find_above(at, end_of(at), SHADOW_TRACED))
+        if (!live && shadow_find_above(at, end_of(at), SHADOW_COLLECTED))
             continue; /* a dead object that a newer one overlaps */
         block_visit_reusable(done, at - TYPED_HEADER, visit, context);
         done = end_of(at);
@@ -227,7 +227,7 @@ void gc_walk_nursery(struct gc *gc, block_visitor *visit, void *context)
                               {at - TYPED_HEADER, done},
                               at,
                               type_of(at)->size,
-                              .freed = live ? SITE_NONE : gc->collected_at},
+                              .freed = live ? NO_SITE : gc->collected_at},
               context);
         at = done;
     }

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "hal/mem.h"
-#include "heap/check_access.h"
-#include "heap/objects/typed.h"
+#include "heap/objects/store.h"
+#include "heap/shadow/check_access.h"
 
 /* The entries are a queue of copies to finish, and a hash table from original to copy. */
 struct entry {
@@ -72,7 +72,7 @@ static addr_t copy_of(struct promotion *job, addr_t original, bytes_t size, cons
     if (!copy)
         return 0;
     memcpy(pointer_to(copy), pointer_to(original), size);
-    if (job->from->ops->adopt && type_of(original) != &untyped)
+    if (as_store(job->from) && type_of(original) != &untyped)
         type = type_of(original);
     struct entry *entry = &job->entries[job->count++];
     entry->original = original;
@@ -86,8 +86,7 @@ static addr_t copy_of(struct promotion *job, addr_t original, bytes_t size, cons
 static bool follow(struct promotion *job, addr_t *slot, const struct type *target)
 {
     struct block block = {.start = *slot};
-    if (!range_holds(layout_ram(), *slot) ||
-        (!job->from->ops->guards && !range_holds(mem_region(), *slot)))
+    if (!is_shadowed(*slot) || (!job->from->ops->guards && !range_holds(mem_region(), *slot)))
         return true;
     bool is_start =
         job->from->ops->guards && job->from->ops->size_of(job->from, *slot, &block.size);

@@ -9,6 +9,12 @@ enum {
     FLAG_QUEUED = FLAG_MANAGERS
 };
 
+static struct refcount *heap_of(struct manager *self)
+{
+    ASSERT(self->kind == MANAGER_REFCOUNT);
+    return CONTAINER_OF(self, struct refcount, store.manager);
+}
+
 bool refcount_is_queued(addr_t object)
 {
     return TYPE_WORD(object) & FLAG_QUEUED;
@@ -85,7 +91,7 @@ struct audit {
     unsigned share; /* 1 or -1 */
     bool strict;
     addr_t wrong;
-    struct trace trace;
+    struct marking marking;
     block_visitor *visit;
     void *context;
 };
@@ -136,7 +142,7 @@ addr_t refcount_recount(struct refcount *heap, bool strict)
 }
 
 /* With the shares off, a word that is not zero is a queue link, or a hold from outside. Those
- * objects are as good as roots. The others' words are free to link the trace. */
+ * objects are as good as roots. The others' words are free to link the marking. */
 static bool is_held_only_from_inside(addr_t pointer)
 {
     return is_counted(pointer) && COUNT_OF(pointer) == 0;
@@ -147,11 +153,11 @@ static bool is_reached(addr_t object)
     return TYPE_WORD(object) & FLAG_MARKED || !is_held_only_from_inside(object);
 }
 
-static void trace_from_outside(struct audit *audit, const struct block *block)
+static void mark_from_outside(struct audit *audit, const struct block *block)
 {
     if (is_reached(block->start))
         EACH_SLOT (slot, block->start)
-            trace_reach(&audit->trace, *slot);
+            mark_reach(&audit->marking, *slot);
 }
 
 static void visit_if_unreached(struct audit *audit, const struct block *block)
@@ -164,12 +170,12 @@ void refcount_visit_leaked(struct refcount *heap, block_visitor *visit, void *co
 {
     struct audit audit = {heap, .visit = visit, .context = context};
     count_slots(&audit, -1);
-    trace_begin(&audit.trace, is_held_only_from_inside, *heap->roots);
-    each_object(&audit, trace_from_outside);
-    trace_finish(&audit.trace);
+    mark_begin(&audit.marking, is_held_only_from_inside, *heap->roots);
+    each_object(&audit, mark_from_outside);
+    mark_finish(&audit.marking);
     each_object(&audit, visit_if_unreached);
-    for (addr_t object = audit.trace.first; object;)
-        object = trace_unmark(object);
+    for (addr_t object = audit.marking.first; object;)
+        object = mark_clear(object);
     count_slots(&audit, 1);
 }
 
@@ -187,23 +193,23 @@ static void sweep_one(const struct block *block, void *context)
 
 static bool mark_and_sweep(struct manager *self, site_t site)
 {
-    struct refcount *heap = (struct refcount *)self;
+    struct refcount *heap = heap_of(self);
     refcount_visit_leaked(heap, sweep_one, &(struct sweep){heap, site});
     return true;
 }
 
 static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t site)
 {
-    return store_alloc((struct store *)self, &untyped, size, align, site);
+    return store_alloc(as_store(self), &untyped, size, align, site);
 }
 
 /* Only plain bytes that no slot holds may be freed by hand. */
 static void free_by_hand(struct manager *self, addr_t start, site_t site)
 {
     if (is_counted(start) && type_of(start) == &untyped && COUNT_OF(start) == 0)
-        store_free((struct store *)self, start, site);
+        store_free(as_store(self), start, site);
     else
-        store_refuse_free((struct store *)self, start, site);
+        store_refuse_free(as_store(self), start, site);
 }
 
 static void adopt(struct manager *self, addr_t start, const struct type *type)
@@ -219,7 +225,7 @@ static bool check(struct manager *self, site_t site)
 {
     if (!store_check(self, site))
         return false;
-    addr_t wrong = refcount_recount((struct refcount *)self, false);
+    addr_t wrong = refcount_recount(heap_of(self), false);
     if (wrong)
         finding_raise_damage("more slots point to an object than its count says", wrong, site);
     return !wrong;
@@ -237,8 +243,11 @@ void refcount_init(struct refcount *heap, struct root **roots)
         .bounds = store_bounds,
         .check = check,
         .adopt = adopt,
-        .trace = mark_and_sweep,
+        .collect = mark_and_sweep,
     };
-    *heap = (struct refcount){
-        {{&ops}, SHADOW_COUNTED, .grows = true}, roots, 0, &heap->queue, .max_count = INT32_MAX};
+    *heap = (struct refcount){{{&ops, MANAGER_REFCOUNT}, SHADOW_COUNTED, .grows = true},
+                              roots,
+                              0,
+                              &heap->queue,
+                              .max_count = INT32_MAX};
 }

@@ -14,7 +14,7 @@ struct refcount {
     void (*on_release)(addr_t object); /* told of each count that goes down; may be NULL */
 };
 
-/* Starts empty, and takes pages from `mem` unless the store is given a shelf and told not to. */
+/* Starts empty, and takes pages from `mem` unless the store is given a segment and told not to. */
 void refcount_init(struct refcount *heap, struct root **roots);
 
 /* A zeroed object with a count of 0, to be assigned to a slot. 0 if there is no room. */
@@ -34,7 +34,7 @@ unsigned refcount_of(addr_t object);
 addr_t refcount_recount(struct refcount *heap, bool strict);
 
 /* Visits the objects that only their own kind keeps alive, or nothing at all. The manager's
- * `trace` frees them. `visit` must not use the heap. */
+ * `collect` frees them. `visit` must not use the heap. */
 void refcount_visit_leaked(struct refcount *heap, block_visitor *visit, void *context);
 
 /* Raises a double-free if a slot's `pointer` is to an object that has gone. */

@@ -4,20 +4,21 @@
 
 #include "hal/mem.h"
 #include "heap/finding.h"
-#include "heap/guarded_block.h"
+#include "heap/guarded/validate.h"
 
 enum {
-    SHELF_OVERHEAD = (sizeof(struct span) + sizeof(struct shelf) + 7) / 8 * 8,
-    FIRST_SHELF_SHARE = 128, /* of the region */
-    SMALLEST_SHELF = 512,
+    SEGMENT_OVERHEAD = (sizeof(struct span) + sizeof(struct segment) + 7) / 8 * 8,
+    FIRST_SEGMENT_SHARE = 128, /* of the region */
+    SMALLEST_SEGMENT = 512,
 };
 
-void store_add_shelf(struct store *store, struct shelf *shelf, struct range space)
+void store_add_segment(struct store *store, struct segment *segment, struct range space)
 {
-    guarded_init(&shelf->heap, space, true);
-    shelf->next = store->shelves;
-    shelf->objects = 0;
-    store->shelves = shelf;
+    guarded_init(&segment->heap, space, true);
+    segment->heap.aligned_byte = TYPED_HEADER;
+    segment->next = store->segments;
+    segment->objects = 0;
+    store->segments = segment;
     store->capacity += space.end - space.start;
 }
 
@@ -33,11 +34,11 @@ static void leave(struct store *store)
     store->visitors--;
 }
 
-static bool unmap_empty_shelf(struct mem_lender *lender)
+static bool unmap_empty_segment(struct mem_lender *lender)
 {
-    struct store *store = (struct store *)((char *)lender - offsetof(struct store, lender));
+    struct store *store = CONTAINER_OF(lender, struct store, lender);
     irq_state state = irq_lock();
-    struct shelf **link = &store->shelves;
+    struct segment **link = &store->segments;
     while (*link && (*link)->objects)
         link = &(*link)->next;
     if (!*link || store->visitors) {
@@ -47,51 +48,50 @@ static bool unmap_empty_shelf(struct mem_lender *lender)
     struct span *span = (struct span *)*link - 1;
     bytes_t size = span->end - address_of(span);
     *link = (*link)->next;
-    store->capacity -= size - SHELF_OVERHEAD;
+    store->capacity -= size - SEGMENT_OVERHEAD;
     irq_unlock(state);
     span_destroy(span, SHADOW_FREED);
     mem_unmap(address_of(span), size);
     return true;
 }
 
-/* Each shelf is as large as all before it, if `mem` has that much. */
+/* Each segment is as large as all before it, if `mem` has that much. */
 static bool grow(struct store *store, bytes_t needed)
 {
     bytes_t region = mem_region().end - mem_region().start;
-    bytes_t least = MAX(needed + 64, SMALLEST_SHELF);
-    bytes_t size = MAX(MAX(store->capacity, region / FIRST_SHELF_SHARE), least);
+    bytes_t least = MAX(needed + 64, SMALLEST_SEGMENT);
+    bytes_t size = MAX(MAX(store->capacity, region / FIRST_SEGMENT_SHARE), least);
     addr_t start;
-    while (!(start = mem_map(SHELF_OVERHEAD + size)) && size > least)
+    while (!(start = mem_map(SEGMENT_OVERHEAD + size)) && size > least)
         size = MAX(size / 2, least);
     if (!start)
         return false;
-    addr_t end = start + round_up(SHELF_OVERHEAD + size, MEM_PAGE);
+    addr_t end = start + round_up(SEGMENT_OVERHEAD + size, MEM_PAGE);
     struct span *span = span_create((struct range){start, end}, &store->manager);
-    store_add_shelf(store, (struct shelf *)(span + 1), (struct range){start + SHELF_OVERHEAD, end});
-    store->lender.reclaim = unmap_empty_shelf;
+    store_add_segment(store, (struct segment *)(span + 1),
+                      (struct range){start + SEGMENT_OVERHEAD, end});
+    store->lender.reclaim = unmap_empty_segment;
     mem_on_shortage(&store->lender);
     return true;
 }
 
-static addr_t take(struct shelf *shelf, bytes_t size, bytes_t align, site_t site)
+static addr_t take(struct segment *segment, bytes_t size, bytes_t align, site_t site)
 {
-    addr_t header;
-    if (align > MIN_ALIGN ||
-        !guarded_alloc_quickly(&shelf->heap, TYPED_HEADER + size, site, &header))
-        header = guarded_alloc(&shelf->heap, TYPED_HEADER + size, align, TYPED_HEADER, site);
-    shelf->objects += header != 0;
+    addr_t header = guarded_alloc(&segment->heap, TYPED_HEADER + size, align, site);
+    segment->objects += header != 0;
     return header;
 }
 
-/* The shelf that had room goes to the front, so that full ones are not asked again and again. */
+/* The segment that had room goes to the front, so that full ones are not asked again and again. */
 static addr_t take_from_any(struct store *store, bytes_t size, bytes_t align, site_t site)
 {
-    for (struct shelf **link = &store->shelves, *shelf; (shelf = *link); link = &shelf->next) {
-        addr_t header = take(shelf, size, align, site);
-        if (header && shelf != store->shelves) {
-            *link = shelf->next;
-            shelf->next = store->shelves;
-            store->shelves = shelf;
+    for (struct segment **link = &store->segments, *segment; (segment = *link);
+         link = &segment->next) {
+        addr_t header = take(segment, size, align, site);
+        if (header && segment != store->segments) {
+            *link = segment->next;
+            segment->next = store->segments;
+            store->segments = segment;
         }
         if (header)
             return header;
@@ -102,7 +102,7 @@ static addr_t take_from_any(struct store *store, bytes_t size, bytes_t align, si
 addr_t store_alloc(struct store *store, const struct type *type, bytes_t size, bytes_t align,
                    site_t site)
 {
-    if (size >= POOL_MAX_BYTES || align >= POOL_MAX_BYTES)
+    if (size >= LARGEST_CHUNK || align >= LARGEST_CHUNK)
         return 0;
     enter(store);
     addr_t header = take_from_any(store, size, align, site);
@@ -119,41 +119,41 @@ addr_t store_alloc(struct store *store, const struct type *type, bytes_t size, b
     return object;
 }
 
-static struct shelf *shelf_holding(struct store *store, addr_t address)
+static struct segment *segment_holding(struct store *store, addr_t address)
 {
     enter(store);
-    struct shelf *shelf = store->shelves;
-    while (shelf && (address <= shelf->heap.pool.first || address >= shelf->heap.pool.limit))
-        shelf = shelf->next;
+    struct segment *segment = store->segments;
+    while (segment &&
+           (address <= segment->heap.chunks.first || address >= segment->heap.chunks.limit))
+        segment = segment->next;
     leave(store);
-    return shelf;
+    return segment;
 }
 
 bool store_holds(struct store *store, addr_t address)
 {
-    return shelf_holding(store, address);
+    return segment_holding(store, address);
 }
 
 bool store_size_of(struct manager *self, addr_t object, bytes_t *size)
 {
-    enter((struct store *)self);
-    struct shelf *shelf = shelf_holding((struct store *)self, object);
-    bool is_live = shelf && guarded_ops.size_of(&shelf->heap.manager, object - TYPED_HEADER, size);
-    leave((struct store *)self);
+    enter(as_store(self));
+    struct segment *segment = segment_holding(as_store(self), object);
+    bool is_live = segment && is_allocated(&segment->heap, object - TYPED_HEADER);
     if (is_live)
-        *size -= TYPED_HEADER;
+        *size = payload_size(&segment->heap, object - TYPED_HEADER) - TYPED_HEADER;
+    leave(as_store(self));
     return is_live;
 }
 
 void store_free(struct store *store, addr_t object, site_t site)
 {
-    struct shelf *shelf = shelf_holding(store, object);
+    struct segment *segment = segment_holding(store, object);
     addr_t header = object - TYPED_HEADER;
-    store->used -= tag_length(WORD(header - PLAIN_LEAD)) - OVERHEAD;
-    if (!guarded_free_quickly(&shelf->heap, header, site))
-        guarded_ops.free(&shelf->heap.manager, header, site);
+    store->used -= payload_size(&segment->heap, header);
+    guarded_free(&segment->heap, header, site);
     irq_fence();
-    shelf->objects--;
+    segment->objects--;
 }
 
 bool store_has_freed(struct store *store, addr_t start)
@@ -186,20 +186,20 @@ static void hide_header(const struct block *block, void *context)
 
 void store_walk(struct manager *self, block_visitor *visit, void *context)
 {
-    struct store *store = (struct store *)self;
+    struct store *store = as_store(self);
     enter(store);
-    for (struct shelf *shelf = store->shelves; shelf; shelf = shelf->next)
-        guarded_walk(&shelf->heap.manager, hide_header, &(struct relay){visit, context});
+    for (struct segment *segment = store->segments; segment; segment = segment->next)
+        guarded_walk(&segment->heap, hide_header, &(struct relay){visit, context});
     leave(store);
 }
 
 struct bounds store_bounds(struct manager *self)
 {
-    struct store *store = (struct store *)self;
+    struct store *store = as_store(self);
     struct bounds bounds = {0};
     enter(store);
-    if (store->shelves)
-        bounds = guarded_ops.bounds(&store->shelves->heap.manager);
+    if (store->segments)
+        bounds = store->segments->heap.manager.ops->bounds(&store->segments->heap.manager);
     leave(store);
     bounds.limit = store->capacity;
     bounds.budget = store->capacity / 4;
@@ -208,11 +208,11 @@ struct bounds store_bounds(struct manager *self)
 
 bool store_check(struct manager *self, site_t site)
 {
-    struct store *store = (struct store *)self;
+    struct store *store = as_store(self);
     enter(store);
-    struct shelf *shelf = store->shelves;
-    while (shelf && guarded_check(&shelf->heap.manager, site))
-        shelf = shelf->next;
+    struct segment *segment = store->segments;
+    while (segment && guarded_check(&segment->heap, site))
+        segment = segment->next;
     leave(store);
-    return !shelf;
+    return !segment;
 }

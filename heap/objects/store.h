@@ -4,28 +4,36 @@
 #pragma once
 
 #include "hal/mem.h"
-#include "heap/guarded.h"
+#include "heap/guarded/guarded.h"
 #include "heap/objects/typed.h"
+#include "heap/span.h"
 
-struct shelf {
+struct segment {
     struct guarded heap;
-    struct shelf *next;
+    struct segment *next;
     unsigned objects;
 };
 
 /* The first member of its manager's state. */
 struct store {
     struct manager manager;
-    enum shadow_code code; /* of its objects' headers */
-    bool grows;            /* by pages from `mem` */
-    struct shelf *shelves; /* the one last allocated from comes first */
+    enum shadow_code code;    /* of its objects' headers */
+    bool grows;               /* by pages from `mem` */
+    struct segment *segments; /* the one last allocated from comes first */
     bytes_t capacity, used;
     struct mem_lender lender;
-    unsigned visitors; /* while there are any, no shelf is taken away, as by an interrupt */
+    unsigned visitors; /* while there are any, no segment is taken away, as by an interrupt */
 };
 
+/* NULL for a manager whose objects have no types. */
+static inline struct store *as_store(struct manager *manager)
+{
+    bool has_store = manager->kind == MANAGER_REFCOUNT || manager->kind == MANAGER_GC;
+    return has_store ? CONTAINER_OF(manager, struct store, manager) : NULL;
+}
+
 /* `space` must be poisoned, and lie in a span of the store's manager. */
-void store_add_shelf(struct store *store, struct shelf *shelf, struct range space);
+void store_add_segment(struct store *store, struct segment *segment, struct range space);
 
 /* An object of `size` zero bytes, with a header that says `type`. 0 if there is no room. */
 addr_t store_alloc(struct store *store, const struct type *type, bytes_t size, bytes_t align,

@@ -6,7 +6,7 @@
  * to one of a manager's objects, and a pointer into any other memory is left alone. */
 #pragma once
 
-#include "heap/check_access.h"
+#include "heap/shadow/check_access.h"
 
 /* One pointer, or an array of them. */
 struct field {
@@ -52,8 +52,8 @@ static inline bool typed_is(addr_t pointer, enum shadow_code code)
 /* Checks `*slot = value` for a program: the slot may be written, and the value is not stale. */
 HOT bool typed_check_store(addr_t slot, addr_t value, site_t site)
 {
-    bool slot_is_open = slot % 4 == 0 && range_holds(layout_ram(), slot) && !*shadow_of(slot);
-    bool is_stale = range_holds(layout_ram(), value) && *shadow_of(value) == SHADOW_FREED;
+    bool slot_is_open = slot % 4 == 0 && is_shadowed(slot) && !*shadow_of(slot);
+    bool is_stale = is_shadowed(value) && *shadow_of(value) == SHADOW_FREED;
     return (slot_is_open || check_access_at(slot, sizeof slot, ACTION_WRITE, site)) &&
            (!is_stale || check_access_at(value, 1, ACTION_READ, site));
 }
@@ -68,18 +68,18 @@ HOT bool typed_check_store(addr_t slot, addr_t value, site_t site)
 #define EACH_SLOT(slot, object) EACH_SLOT_OF (slot, type_of(object), object)
 
 /* The marked objects, in the order they were reached, linked through their own headers.
- * Tracing is thus breadth first, and needs neither a stack nor memory. */
-struct trace {
+ * Marking is thus breadth first, and needs neither a stack nor memory. */
+struct marking {
     addr_t first, *tail;
     bool (*follows)(addr_t pointer);
 };
 
 /* Starts with what the roots point to, as far as `follows` accepts it. */
-void trace_begin(struct trace *trace, bool (*follows)(addr_t), const struct root *roots);
-void trace_reach(struct trace *trace, addr_t pointer);
+void mark_begin(struct marking *marking, bool (*follows)(addr_t), const struct root *roots);
+void mark_reach(struct marking *marking, addr_t pointer);
 
 /* Marks all that the objects marked so far lead to. */
-void trace_finish(struct trace *trace);
+void mark_finish(struct marking *marking);
 
 /* Clears an object's mark and link. Returns the next one. */
-addr_t trace_unmark(addr_t object);
+addr_t mark_clear(addr_t object);

@@ -15,7 +15,7 @@ struct block textbook_describe(addr_t block)
 
 void textbook_walk(struct manager *self, block_visitor *visit, void *context)
 {
-    const struct textbook *heap = (struct textbook *)self;
+    const struct textbook *heap = as_textbook(self);
     irq_state state = irq_lock();
     for (addr_t at = first_block(heap); has_sound_size(heap, at); at = block_after(at)) {
         struct block block = textbook_describe(at);
@@ -52,7 +52,7 @@ bool textbook_check(struct manager *self, site_t site)
 {
     addr_t where;
     irq_state state = irq_lock();
-    const char *fault = find_fault((struct textbook *)self, &where);
+    const char *fault = find_fault(as_textbook(self), &where);
     irq_unlock(state);
     if (fault)
         finding_raise_damage(fault, where, site);

@@ -3,7 +3,7 @@
 
 #include "hal/irq.h"
 #include "hal/mem.h"
-#include "heap/shadow.h"
+#include "heap/shadow/shadow.h"
 
 static void set_tags(addr_t block, bytes_t size, unsigned allocated)
 {
@@ -80,7 +80,7 @@ void textbook_init(struct textbook *heap, const struct manager_ops *ops,
                    const struct policy *policy, struct range space, bool mapped)
 {
     *heap = (struct textbook){
-        .manager = {ops},
+        .manager = {ops, MANAGER_TEXTBOOK},
         .policy = policy,
         .settings = {.chunk = 4096, .split = SMALLEST_BLOCK},
         .base = space.start,
@@ -97,7 +97,7 @@ void textbook_init(struct textbook *heap, const struct manager_ops *ops,
 addr_t textbook_alloc(struct manager *self, bytes_t payload, bytes_t align, site_t site)
 {
     (void)site;
-    struct textbook *heap = (struct textbook *)self;
+    struct textbook *heap = as_textbook(self);
     if (payload > heap->limit - heap->base || align > heap->limit - heap->base)
         return 0;
     bytes_t size = block_size_for(payload), slack = align > MIN_ALIGN ? align + BOTH_TAGS : 0;
@@ -123,7 +123,7 @@ addr_t textbook_alloc(struct manager *self, bytes_t payload, bytes_t align, site
 
 bool textbook_size_of(struct manager *self, addr_t block, bytes_t *size)
 {
-    const struct textbook *heap = (struct textbook *)self;
+    const struct textbook *heap = as_textbook(self);
     if (!is_in_heap(heap, block) || !is_allocated(block) || !has_sound_size(heap, block))
         return false;
     *size = size_of_block(block) - BOTH_TAGS;
@@ -136,13 +136,13 @@ void textbook_free(struct manager *self, addr_t block, site_t site)
     bytes_t payload;
     irq_state state = irq_lock();
     if (textbook_size_of(self, block, &payload))
-        (void)merge((struct textbook *)self, block, payload + BOTH_TAGS);
+        (void)merge(as_textbook(self), block, payload + BOTH_TAGS);
     irq_unlock(state);
 }
 
 bool textbook_resize(struct manager *self, addr_t block, bytes_t payload)
 {
-    struct textbook *heap = (struct textbook *)self;
+    struct textbook *heap = as_textbook(self);
     if (payload > heap->limit - heap->base)
         return false;
     irq_state state = irq_lock();
@@ -164,6 +164,6 @@ bool textbook_resize(struct manager *self, addr_t block, bytes_t payload)
 
 struct bounds textbook_bounds(struct manager *self)
 {
-    const struct textbook *heap = (struct textbook *)self;
+    const struct textbook *heap = as_textbook(self);
     return (struct bounds){heap->base, heap->brk, heap->limit, heap->limit - heap->base, 0};
 }

@@ -67,9 +67,8 @@ struct bounds textbook_bounds(struct manager *self);
 struct block textbook_describe(addr_t block);
 void textbook_walk(struct manager *self, block_visitor *visit, void *context);
 bool textbook_check(struct manager *self, site_t site);
-const char *textbook_configure(struct manager *self, const char *settings);
 
 #define TEXTBOOK_OPS(manager_name)                                                                 \
     .name = (manager_name), .alloc = textbook_alloc, .resize = textbook_resize,                    \
     .free = textbook_free, .size_of = textbook_size_of, .walk = textbook_walk,                     \
-    .bounds = textbook_bounds, .check = textbook_check, .configure = textbook_configure
+    .bounds = textbook_bounds, .check = textbook_check

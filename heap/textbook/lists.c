@@ -92,9 +92,8 @@ static const char *verify(struct textbook *heap, unsigned free_blocks, addr_t *w
     return listed == free_blocks ? NULL : "the lists and the walk count different free blocks";
 }
 
-static void walk_lists(struct manager *self, void (*visit)(unsigned, const struct block *))
+void textbook_walk_lists(const struct textbook *heap, void (*visit)(unsigned, const struct block *))
 {
-    const struct textbook *heap = (struct textbook *)self;
     for (unsigned class = 0; class < MOST_CLASSES; class ++) {
         addr_t previous = 0;
         for (addr_t at = heap->lists[class]; is_in_heap(heap, at) && PREVIOUS(at) == previous;
@@ -107,14 +106,14 @@ static void walk_lists(struct manager *self, void (*visit)(unsigned, const struc
 
 void explicit_init(struct textbook *heap, struct range space, bool mapped)
 {
-    static const struct manager_ops ops = {TEXTBOOK_OPS("explicit"), .walk_lists = walk_lists};
+    static const struct manager_ops ops = {TEXTBOOK_OPS("explicit")};
     static const struct policy policy = {insert, remove, find, verify, false};
     textbook_init(heap, &ops, &policy, space, mapped);
 }
 
 void segregated_init(struct textbook *heap, struct range space, bool mapped)
 {
-    static const struct manager_ops ops = {TEXTBOOK_OPS("segregated"), .walk_lists = walk_lists};
+    static const struct manager_ops ops = {TEXTBOOK_OPS("segregated")};
     static const struct policy policy = {insert, remove, find, verify, true};
     static const bytes_t classes[] = {16,  24,  32,  48,   64,   96,   128,  192,
                                       256, 384, 512, 1024, 2048, 4096, 16384};

@@ -58,9 +58,8 @@ static const char *read_setting(const char **text, struct textbook_settings *set
     return NULL;
 }
 
-const char *textbook_configure(struct manager *self, const char *text)
+const char *textbook_configure(struct textbook *heap, const char *text)
 {
-    struct textbook *heap = (struct textbook *)self;
     struct textbook_settings settings = heap->settings;
     while (*text) {
         const char *problem =

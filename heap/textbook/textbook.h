@@ -45,6 +45,12 @@ struct textbook {
     addr_t lists[MOST_CLASSES];
 };
 
+static inline struct textbook *as_textbook(struct manager *manager)
+{
+    return manager->kind == MANAGER_TEXTBOOK ? CONTAINER_OF(manager, struct textbook, manager)
+                                             : NULL;
+}
+
 /* How free blocks are found. The core tells it of every one that appears or disappears. */
 struct policy {
     void (*insert)(struct textbook *heap, addr_t block);
@@ -55,7 +61,15 @@ struct policy {
     bool has_classes;
 };
 
-/* Each starts an empty heap. `space` and `mapped` are as for pool_init(). */
+/* Each starts an empty heap. `space` and `mapped` are as for chunks_init(). */
 void implicit_init(struct textbook *heap, struct range space, bool mapped);
 void explicit_init(struct textbook *heap, struct range space, bool mapped);
 void segregated_init(struct textbook *heap, struct range space, bool mapped);
+
+/* Applies settings such as "fit=best chunk=512". Returns NULL, or what is wrong with them, with
+ * nothing changed. */
+const char *textbook_configure(struct textbook *heap, const char *settings);
+
+/* Visits the free lists in order, with each list's number. `implicit` has none. */
+void textbook_walk_lists(const struct textbook *heap,
+                         void (*visit)(unsigned, const struct block *));

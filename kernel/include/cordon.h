@@ -73,19 +73,19 @@ const void *cordon_current_task(void);
 /* Runs the monitor on the bytes that `get` has ready, and returns when that gives -1. */
 void cordon_monitor_poll(int (*get)(void));
 
-/* ---- Regions ------------------------------------------------------------------------------
- * A region is a manager's memory. Any pointer into it names it, and NULL names the default heap. */
+/* ---- Managers -----------------------------------------------------------------------------
+ * Any pointer into a manager's memory names that manager, and NULL names the default heap. */
 
 /* A new arena, or NULL if there is no room. `limit` caps the bytes asked for; 0 is no limit. */
 void *cordon_arena(size_t limit);
 void *cordon_arena_over(void *buffer, size_t size);
 
-void *cordon_alloc(const void *region, size_t size);
-size_t cordon_used(const void *region);
+void *cordon_alloc(const void *memory, size_t size);
+size_t cordon_used(const void *memory);
 
 /* Both end all of an arena's objects. After a reset, the arena can be used again. */
-void cordon_reset(const void *region);
-void cordon_release(const void *region);
+void cordon_reset(const void *memory);
+void cordon_release(const void *memory);
 
 /* A released arena's buffer stays guarded. This makes it plain memory again. */
 void cordon_reclaim(void *buffer, size_t size);
@@ -95,7 +95,7 @@ struct cordon_scope {
     void *subject;
     const void *task;
     unsigned serial;
-    void (*end)(struct cordon_scope *scope, unsigned site);
+    const struct cordon_scope_kind *kind;
 };
 
 #define CORDON_JOIN_(a, b) a##b
@@ -146,14 +146,15 @@ struct cordon_type {
         offsetof(struct tag, member), sizeof(((struct tag *)0)->member), target                    \
     }
 
-/* Copies one object into `region`, and leaves the original alone. NULL if there is no room.
- * A copy of an ordinary block is plain bytes: `refcount` and `gc` follow no pointer in it. */
-void *cordon_promote(const void *object, const void *region);
+/* Copies one object into the manager of `memory`, and leaves the original alone. NULL if there is
+ * no room. A copy of an ordinary block is plain bytes: `refcount` and `gc` follow no pointer in it.
+ */
+void *cordon_promote(const void *object, const void *memory);
 
-/* Also copies all that it reaches in its own region. If there is no room, nothing is left. */
-#define CORDON_PROMOTE_DEEP(tag, object, region)                                                   \
-    ((struct tag *)cordon_promote_deep(object, &cordon_type_##tag, region))
-void *cordon_promote_deep(const void *object, const struct cordon_type *type, const void *region);
+/* Also copies all that it reaches in its own manager. If there is no room, nothing is left. */
+#define CORDON_PROMOTE_DEEP(tag, object, memory)                                                   \
+    ((struct tag *)cordon_promote_deep(object, &cordon_type_##tag, memory))
+void *cordon_promote_deep(const void *object, const struct cordon_type *type, const void *memory);
 
 /* ---- Reference counts and the collector ---------------------------------------------------
  * Both are for one task at a time. New objects are zeroed, and NULL if there is no room. */

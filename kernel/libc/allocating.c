@@ -4,13 +4,13 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "kernel/default_heap.h"
 #include "kernel/libc/checks.h"
 #include "kernel/libc/streams.h"
+#include "kernel/malloc/allocation.h"
 
 static void *duplicate(const void *bytes, size_t size, bool terminate, site_t site)
 {
-    char *copy = default_heap_malloc(size + terminate, site);
+    char *copy = allocate(size + terminate, MIN_ALIGN, site);
     if (copy) {
         memcpy(copy, bytes, size);
         if (terminate)
@@ -45,7 +45,7 @@ static ssize_t read_until(char **line, size_t *size, int end, FILE *stream, site
          length++) {
         if (!*line || length + 2 > *size) {
             size_t larger = MAX(2 * length, 64);
-            char *moved = default_heap_realloc(*line, larger, site);
+            char *moved = reallocate(*line, larger, site);
             if (!moved)
                 return -1;
             *line = moved;

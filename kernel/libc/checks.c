@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-#include "kernel/keep_going.h"
-#include "kernel/runtime.h"
-#include "kernel/verdict.h"
+#include "kernel/ports/runtime.h"
+#include "kernel/report/keep_going.h"
+#include "kernel/report/verdict.h"
 
 bool libc_may_go_on(const void *pointer, size_t size)
 {
-    return !runtime_is_checking() || verdict.reporting ||
-           (!COMPACT && keep_going_will_undo(address_of(pointer) + size));
+    return !port_is_checking() || verdict.reporting ||
+           keep_going_will_undo(address_of(pointer) + size);
 }
 
 void libc_ask_about_both(const void *a, const void *b, size_t size, site_t site)
@@ -66,6 +66,6 @@ size_t libc_room(const void *pointer, size_t size)
 {
     if (address_of(pointer) < NULL_PAGE)
         return 0;
-    addr_t bad = runtime_is_checking() ? access_first_bad(address_of(pointer), size) : 0;
+    addr_t bad = port_is_checking() ? access_first_bad(address_of(pointer), size) : 0;
     return bad ? bad - address_of(pointer) : size;
 }

@@ -3,7 +3,7 @@
  * writes the linker's list. Cordon's own calls go to the real functions. */
 #pragma once
 
-#include "heap/check_access.h"
+#include "heap/shadow/check_access.h"
 
 /* Opens a wrapper's definition. */
 #define WRAPPER(type, name, ...) PUBLIC type __wrap_##name(__VA_ARGS__)

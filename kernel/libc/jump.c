@@ -2,13 +2,11 @@
 #include <setjmp.h>
 
 #include "hal/cortex_m/core.h"
-#include "heap/variables.h"
+#include "heap/shadow/variables.h"
 #include "kernel/libc/checks.h"
-#include "kernel/managers/scope.h"
+#include "kernel/libc/jump.h"
 
-/* Linked only if the program has scopes or roots. */
-#pragma weak scopes_mark
-#pragma weak scopes_unwind
+const struct jump_hook *jump_hook;
 
 /* newlib leaves the end of a jmp_buf unused. */
 struct mark {
@@ -24,7 +22,7 @@ static struct mark *mark_of(jmp_buf place)
 __attribute__((used)) void jump_set_mark(jmp_buf place, addr_t stack, site_t site)
 {
     if (WRITES(place, sizeof(jmp_buf)))
-        *mark_of(place) = (struct mark){stack, scopes_mark ? scopes_mark() : 0};
+        *mark_of(place) = (struct mark){stack, jump_hook ? jump_hook->mark() : 0};
 }
 
 /* setjmp() has to see its caller's registers, so this leaves no frame behind. */
@@ -38,8 +36,8 @@ WRAPPER(_Noreturn void, longjmp, jmp_buf place, int value)
 {
     (void)libc_reads(place, sizeof(jmp_buf), CALLER);
     struct mark mark = *mark_of(place);
-    if (scopes_unwind)
-        scopes_unwind(mark.scopes, CALLER);
+    if (jump_hook)
+        jump_hook->unwind(mark.scopes, CALLER);
     addr_t sp = round_down(core_stack_pointer(), GRANULE);
     if (variable_is_local(sp) && variable_is_local(mark.stack - 1) && sp < mark.stack)
         shadow_poison(sp, round_down(mark.stack - sp, GRANULE), SHADOW_OPEN);

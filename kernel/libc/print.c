@@ -24,7 +24,7 @@ static void skip_argument(const char *text, unsigned position, va_list *argument
     struct conversion conversion = {0};
     while (conversion.position != position && (text = strchr(text, '%'))) {
         text++;
-        format_parse(&text, &conversion);
+        conversion_parse(&text, &conversion);
     }
     if (text &&
         is_real(conversion.letter)) /* NOLINTNEXTLINE(bugprone-branch-clone): types differ */
@@ -57,8 +57,7 @@ static int take_amount(struct arguments *arguments, int amount)
     return va_arg(*seek(arguments, (unsigned)(FROM_ARGUMENT - amount)), int);
 }
 
-/* Returns how many bytes of UTF-8 it has written. */
-static size_t encode(wchar_t wide, char bytes[4])
+size_t encode_utf8(wchar_t wide, char bytes[4])
 {
     unsigned letter = (unsigned)wide > 0x10FFFF ? '?' : (unsigned)wide;
     size_t length = 1U + (letter >= 0x80) + (letter >= 0x800) + (letter >= 0x10000);
@@ -75,7 +74,7 @@ static void print_wide(struct printer *printer, struct conversion *conversion, c
     char bytes[4];
     size_t count = 0, length = 0, room = (size_t)MAX(conversion->precision, -1);
     for (; count < most && length < room && READS_ONE(text + count) && text[count]; count++) {
-        size_t step = counts_letters ? 1 : encode(text[count], bytes);
+        size_t step = counts_letters ? 1 : encode_utf8(text[count], bytes);
         if (step > room - length)
             break;
         length += step;
@@ -83,27 +82,32 @@ static void print_wide(struct printer *printer, struct conversion *conversion, c
     conversion->flags &= ~(unsigned)FLAG_ZEROS;
     int after = format_open_field(printer, conversion, "", (int)length);
     for (size_t i = 0; i < count; i++)
-        format_write(printer, bytes, encode(text[i], bytes));
+        format_write(printer, bytes, encode_utf8(text[i], bytes));
     format_repeat(printer, ' ', after);
 }
 
-static void print_pointer(struct printer *printer, struct conversion *conversion, va_list *argument)
+static void print_pointer(struct printer *printer, struct conversion *conversion,
+                          const void *pointer)
 {
-    va_list ahead;
-    va_copy(ahead, *argument);
-    if (va_arg(ahead, void *)) {
-        format_argument(printer, conversion, argument);
-    } else {
-        (void)va_arg(*argument, void *);
+    conversion->letter = 'x';
+    if (pointer)
+        print_integer(printer, conversion, (uintptr_t)pointer, "0x");
+    else
         format_text(printer, conversion, "(nil)", 5);
-    }
-    va_end(ahead);
+}
+
+static bool is_integer(char letter)
+{
+    return letter == 'd' || letter == 'u' || letter == 'x' || letter == 'i' || letter == 'X' ||
+           letter == 'o';
 }
 
 static void print_one(struct printer *printer, struct conversion *conversion, va_list *argument,
                       bool is_wide, site_t site)
 {
-    if (conversion->letter == 's' && conversion->is_long) {
+    if (is_integer(conversion->letter)) {
+        print_integer_argument(printer, conversion, argument);
+    } else if (conversion->letter == 's' && conversion->is_long) {
         print_wide(printer, conversion, va_arg(*argument, const wchar_t *), SIZE_MAX, is_wide,
                    site);
     } else if (conversion->letter == 'c' && conversion->is_long) {
@@ -114,7 +118,9 @@ static void print_one(struct printer *printer, struct conversion *conversion, va
         format_text(printer, conversion, text,
                     strnlen(text, (size_t)MAX(conversion->precision, -1)));
     } else if (conversion->letter == 'p') {
-        print_pointer(printer, conversion, argument);
+        print_pointer(printer, conversion, va_arg(*argument, void *));
+    } else if (conversion->letter == 'c') {
+        format_text(printer, conversion, &(char){(char)va_arg(*argument, int)}, 1);
     } else if (conversion->letter == 's') {
         const char *text = va_arg(*argument, const char *);
         int most = conversion->precision;
@@ -125,7 +131,8 @@ static void print_one(struct printer *printer, struct conversion *conversion, va
     } else if (is_real(conversion->letter)) {
         print_real(printer, conversion, va_arg(*argument, double));
     } else {
-        format_argument(printer, conversion, argument);
+        format_write(printer, "%", 1);
+        format_write(printer, &conversion->letter, conversion->letter && conversion->letter != '%');
     }
 }
 
@@ -137,7 +144,7 @@ static void print_all(struct printer *printer, const char *text, va_list list, b
     va_copy(arguments.next, list);
     while (format_plain_text(printer, &text)) {
         struct conversion conversion;
-        format_parse(&text, &conversion);
+        conversion_parse(&text, &conversion);
         if (conversion.width <= FROM_ARGUMENT)
             format_set_width(&conversion, take_amount(&arguments, conversion.width));
         if (conversion.precision <= FROM_ARGUMENT)
@@ -154,15 +161,23 @@ void print_checked(struct printer *printer, const char *text, va_list list, site
     print_all(printer, text, list, false, site);
 }
 
+void print(struct printer *printer, const char *text, ...)
+{
+    va_list list;
+    va_start(list, text);
+    print_all(printer, text, list, false, CALLER);
+    va_end(list);
+}
+
 void print_checked_wide(struct printer *printer, const wchar_t *text, va_list list, site_t site)
 {
     char scratch[4];
     size_t size = 1;
     for (const wchar_t *at = text; READS_ONE(at) && *at; at++)
-        size += encode(*at, scratch);
+        size += encode_utf8(*at, scratch);
     char narrow[size + sizeof scratch], *end = narrow;
     while (*text)
-        end += encode(*text++, end);
+        end += encode_utf8(*text++, end);
     *end = 0;
     print_all(printer, narrow, list, true, site);
 }

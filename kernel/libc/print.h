@@ -2,13 +2,19 @@
 #pragma once
 
 #include "heap/block.h"
-#include "kernel/format.h"
+#include "kernel/libc/conversion.h"
 
 void print_checked(struct printer *printer, const char *text, va_list arguments, site_t site);
+
+/* The same for Cordon's own text, where that needs more than console/format.h has. */
+__attribute__((format(printf, 2, 3))) void print(struct printer *printer, const char *text, ...);
 
 /* The same for wprintf. Wide letters are printed as UTF-8, and widths count letters. */
 void print_checked_wide(struct printer *printer, const wchar_t *text, va_list arguments,
                         site_t site);
+
+/* Returns how many bytes it has written. */
+size_t encode_utf8(wchar_t wide, char bytes[4]);
 
 /* What strerror() gives. */
 const char *error_text(int error);

@@ -53,7 +53,7 @@ static void print_decimal(struct printer *printer, struct conversion *conversion
         format_repeat(printer, '.', has_point && place == unit);
     }
     if (scientific)
-        format(printer, "%c%+03d", conversion->letter == style ? 'e' : 'E', unit);
+        print(printer, "%c%+03d", conversion->letter == style ? 'e' : 'E', unit);
     format_repeat(printer, ' ', after);
 }
 
@@ -78,10 +78,10 @@ static void print_hexadecimal(struct printer *printer, struct conversion *conver
     bool has_point = precision || conversion->flags & FLAG_ALTERNATE;
     int after = format_open_field(printer, conversion, prefix,
                                   1 + has_point + precision + exponent_length(exponent, 1));
-    format(printer, upper ? "%X%s%.*llX" : "%x%s%.*llx", (unsigned)(significand >> 4 * digits),
-           has_point ? "." : "", digits, significand & ((1ULL << 4 * digits) - 1));
+    print(printer, upper ? "%X%s%.*llX" : "%x%s%.*llx", (unsigned)(significand >> 4 * digits),
+          has_point ? "." : "", digits, significand & ((1ULL << 4 * digits) - 1));
     format_repeat(printer, '0', precision - digits);
-    format(printer, "%c%+d", upper ? 'P' : 'p', exponent);
+    print(printer, "%c%+d", upper ? 'P' : 'p', exponent);
     format_repeat(printer, ' ', after);
 }
 
@@ -89,7 +89,7 @@ void print_real(struct printer *printer, struct conversion *conversion, double v
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    const char *sign = format_sign(conversion, bits >> 63);
+    const char *sign = conversion_sign(conversion, bits >> 63);
     uint64_t significand = bits & ((1ULL << FRACTION_BITS) - 1);
     int exponent = (int)(bits >> FRACTION_BITS & NOT_FINITE);
     if (exponent == NOT_FINITE) {

@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "kernel/allocation.h"
 #include "kernel/libc/checks.h"
 #include "kernel/libc/print.h"
 #include "kernel/libc/streams.h"
+#include "kernel/malloc/allocation.h"
 
 struct to_stream {
     struct printer printer;

@@ -12,7 +12,7 @@
 
 static void skip_spaces(struct scan *scan)
 {
-    for (scan->width = INT_MAX; isspace(peek(scan));)
+    for (scan->width = INT_MAX; is_space(peek(scan));)
         (void)take(scan);
 }
 
@@ -71,7 +71,7 @@ static int next_letter(struct scan *scan, const struct letters *letters)
 {
     int byte = peek(scan);
     char kind = letters->conversion->letter;
-    bool ends = byte == END || (kind == 's' && isspace(byte)) ||
+    bool ends = byte == END || (kind == 's' && is_space(byte)) ||
                 (kind == '[' && !set_holds(letters->set, letters->set_end, byte));
     return ends ? END : take(scan);
 }
@@ -97,7 +97,7 @@ static bool scan_letters_to_block(struct scan *scan, const struct letters *lette
     size_t unit = stored_size(letters->conversion), size = 0, room = 0;
     char *block = NULL;
     for (int byte; reallocate && (byte = next_letter(scan, letters)) != END; size += unit) {
-        if (size + 2 * unit > room) {
+        if (!block || size + 2 * unit > room) {
             char *larger = reallocate(block, room = 2 * room + 32, scan->site);
             if (!larger)
                 return block && reallocate(block, 0, scan->site);
@@ -146,7 +146,7 @@ static bool convert(struct scan *scan, const char **text, va_list *arguments, in
     bool allocates = **text == 'm';
     *text += allocates;
     struct conversion conversion;
-    format_parse_length(text, &conversion);
+    conversion_parse_length(text, &conversion);
     char letter = conversion.letter;
     const char *set = *text;
     if (letter == '[') {
@@ -196,7 +196,7 @@ int scan_checked(struct scanner *scanner, const char *text, va_list list, site_t
         scan.field_start = scan.count;
         if (letter == '%')
             matches = convert(&scan, &text, &arguments, &stored);
-        else if (isspace(letter))
+        else if (is_space(letter))
             skip_spaces(&scan);
         else if ((matches = peek(&scan) == letter))
             (void)take(&scan);

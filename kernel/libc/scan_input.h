@@ -38,10 +38,21 @@ static inline int take(struct scan *scan)
     return byte;
 }
 
+/* <ctype.h> cannot serve here, as the wscanf family reads letters beyond a byte. */
+static inline int in_lower_case(int letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter;
+}
+
+static inline bool is_space(int letter)
+{
+    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
 /* Takes the next byte if it is `letter`, in either case. */
 static inline bool accept(struct scan *scan, int letter)
 {
-    return tolower(peek(scan)) == letter && take(scan);
+    return in_lower_case(peek(scan)) == letter && take(scan);
 }
 
 static inline bool accept_minus(struct scan *scan)
@@ -52,9 +63,10 @@ static inline bool accept_minus(struct scan *scan)
 /* 16 for what is no digit. */
 static inline unsigned digit_value(int byte)
 {
-    if (isdigit(byte))
+    if (byte >= '0' && byte <= '9')
         return (unsigned)byte - '0';
-    return isxdigit(byte) ? (unsigned)tolower(byte) - 'a' + 10 : 16;
+    unsigned letter = (unsigned)in_lower_case(byte) - 'a';
+    return letter < 6 ? letter + 10 : 16;
 }
 
 /* Reads a number in any of strtod()'s forms, and rounds it once, to a float's precision if

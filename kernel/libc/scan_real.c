@@ -46,7 +46,7 @@ static int scan_exponent(struct scan *scan, int letter)
         return 0;
     bool negative = accept_minus(scan);
     int exponent = 0;
-    for (; isdigit(peek(scan)); scan->number_end = scan->count) {
+    for (; digit_value(peek(scan)) < 10; scan->number_end = scan->count) {
         exponent = exponent * 10 + take(scan) - '0';
         exponent = MIN(exponent, HUGE_EXPONENT);
     }

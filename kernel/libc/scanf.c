@@ -1,10 +1,10 @@
 /* The scanf family. It replaces newlib-nano's, which lacks %zu, %lld, %hhu and %f. */
 #include <stdio.h>
 
-#include "kernel/allocation.h"
 #include "kernel/libc/checks.h"
 #include "kernel/libc/scan.h"
 #include "kernel/libc/streams.h"
+#include "kernel/malloc/allocation.h"
 
 struct from_stream {
     struct scanner scanner;

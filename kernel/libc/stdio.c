@@ -11,9 +11,9 @@
 #include "kernel/libc/checks.h"
 #include "kernel/libc/print.h"
 #include "kernel/libc/streams.h"
+#include "kernel/ports/port.h"
 
 int _write(int file, const char *bytes, int count);
-PUBLIC void cordon_run_program(int argc, char **argv) WEAK; /* absent from firmware */
 
 static size_t write_unbuffered(FILE *stream, const char *bytes, size_t count)
 {
@@ -200,7 +200,8 @@ WRAPPER(char *, gets, char *line)
 /* On a board, the console stays unbuffered: a buffer would be lost at a finding. */
 static bool must_be_unbuffered(const FILE *stream)
 {
-    return cordon_run_program && (stream->_file == STDOUT_FILENO || stream->_file == STDERR_FILENO);
+    return port_owns_console() &&
+           (stream->_file == STDOUT_FILENO || stream->_file == STDERR_FILENO);
 }
 
 WRAPPER(FILE *, fdopen, int file, const char *mode)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hal/cortex_m/core.h"
-#include "heap/leaks.h"
+#include "heap/guarded/leaks.h"
 
 /* For the default heap, the globals and the other managers' pages are roots as well. */
 struct roots {
@@ -24,3 +24,6 @@ unsigned report_leaks(struct manager *heap, const struct roots *roots, bool all)
 
 /* The note on a failed allocation. */
 void report_full(struct manager *manager, bytes_t request, site_t site);
+
+/* The end of that note: the sites that hold the most. */
+void report_holders(struct manager *manager);

@@ -17,12 +17,14 @@ static void write_site(const char *role, unsigned index, site_t site)
 {
     (void)index;
     json("%s{\"role\":\"%s\",", has_site ? "," : "", role);
-    json(site % 2 ? "\"address\":%u}" : "\"command\":%u}",
-         site % 2 ? site_address(site) : site / 2);
+    if (site_kind(site) == SITE_COMMAND)
+        json("\"command\":%u}", site_command(site));
+    else
+        json("\"address\":%u}", site_instruction(site));
     has_site = true;
 }
 
-void report_as_json(const struct finding *finding, const struct backtrace *backtrace)
+void json_finding(const struct finding *finding, const struct backtrace *backtrace)
 {
     static const char *const actions[] = {"read", "write", "free", "other"};
     static const char *const states[] = {"allocated", "quarantined", "reusable", "damaged"};

@@ -1,9 +1,9 @@
-#include "hal/layout.h"
 #include "hal/mem.h"
-#include "heap/sites.h"
+#include "hal/memory_map.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/report.h"
-#include "kernel/verdict.h"
+#include "kernel/report/site_groups.h"
+#include "kernel/report/verdict.h"
 
 enum {
     MOST_PAGES = 16 /* each costs a scan; the sites beyond are summed up in one line */
@@ -12,8 +12,8 @@ enum {
 /* libc's own buffers last as long as the program. */
 static void add_unless_libc(const struct block *block, void *page)
 {
-    if (block->allocated % 2 == 0 || !range_holds(layout_runtime(), block->allocated))
-        sites_add(block, page);
+    if (!site_is_runtimes(block->allocated))
+        site_groups_add(block, page);
 }
 
 static void report_group(struct manager *manager, const struct site_group *group, bool lost)
@@ -30,7 +30,7 @@ static void report_group(struct manager *manager, const struct site_group *group
     report("note: %u byte%s in %u block%s still reachable\n", group->bytes, plural(group->bytes),
            group->blocks, plural(group->blocks));
     report_block_sites(&finding.block, report_site);
-    report_end(finding.block.allocated % 2);
+    report_end(site_kind(finding.block.allocated) == SITE_CODE);
 }
 
 unsigned report_leaked(struct manager *manager, block_source *blocks, const void *source, bool lost)
@@ -39,12 +39,12 @@ unsigned report_leaked(struct manager *manager, block_source *blocks, const void
     struct site_page page = {0};
     do {
         blocks(source, add_unless_libc, &page);
-        sites_sort(&page);
+        site_groups_sort(&page);
         for (unsigned i = 0; i < page.count; i++) {
             report_group(manager, &page.groups[i], lost);
             total += page.groups[i].blocks;
         }
-    } while (++pages < MOST_PAGES && sites_turn_page(&page));
+    } while (++pages < MOST_PAGES && site_groups_turn_page(&page));
     if (page.rest.blocks) {
         report("note: and %u more bytes in %u blocks from other sites\n", page.rest.bytes,
                page.rest.blocks);
@@ -61,7 +61,7 @@ static void scan_around_region(struct leak_scan *scan, struct range range)
 }
 
 struct search {
-    struct manager *heap;
+    struct guarded *heap;
     const struct roots *roots;
     bool reached;
 };
@@ -84,16 +84,16 @@ static void scan_roots(struct leak_scan *scan, const void *context)
 static void scan(const void *source, block_visitor *visit, void *context)
 {
     const struct search *search = source;
-    leaks_visit(guarded_of(search->heap), scan_roots, search->roots, search->reached, visit,
-                context);
+    leaks_visit(search->heap, scan_roots, search->roots, search->reached, visit, context);
 }
 
 unsigned report_leaks(struct manager *heap, const struct roots *roots, bool all)
 {
-    if (!manager_has_quarantine(heap))
+    struct guarded *guarded = as_guarded(heap);
+    if (!guarded)
         return 0;
-    unsigned lost = report_leaked(heap, scan, &(struct search){heap, roots, false}, true);
+    unsigned lost = report_leaked(heap, scan, &(struct search){guarded, roots, false}, true);
     if (all)
-        (void)report_leaked(heap, scan, &(struct search){heap, roots, true}, false);
+        (void)report_leaked(heap, scan, &(struct search){guarded, roots, true}, false);
     return lost;
 }

@@ -1,7 +1,9 @@
 #include "kernel/report/report.h"
 
-#include "hal/layout.h"
+#include "hal/memory_map.h"
+#include "kernel/ports/port.h"
 #include "kernel/report/codes.h"
+#include "kernel/report/wording.h"
 
 void report_begin(void)
 {
@@ -11,11 +13,8 @@ void report_begin(void)
 
 void report_end(bool has_sites)
 {
-    if (!COMPACT && has_sites && !console.framed && linker_value(cordon_image_id_end)) {
-        report("  image      ");
-        console_print_image_id(CHANNEL_REPORT);
-        report("\n");
-    }
+    if (has_sites)
+        port_name_image();
     console_print(CHANNEL_CONTROL, console.reports_are_output ? "end output\n" : "end\n");
 }
 
@@ -40,16 +39,6 @@ void report_what(struct printer *printer, const struct finding *finding)
                finding->action == ACTION_READ ? "read" : "write", size, plural(size), address);
 }
 
-/* "an 8", "an 11", "an 18000", but "a 180". */
-static const char *article(unsigned number)
-{
-    while (number >= 1000)
-        number /= 1000;
-    bool is_vowel =
-        number == 8 || number == 11 || number == 18 || number - 80 < 10 || number - 800 < 100;
-    return !COMPACT && is_vowel ? "an" : "a";
-}
-
 static void describe_offset(struct printer *printer, const struct finding *finding)
 {
     const struct block *block = &finding->block;
@@ -63,7 +52,7 @@ static void describe_offset(struct printer *printer, const struct finding *findi
         relation = "after";
     }
     format(printer, "%u byte%s %s %s %u-byte ", distance, plural(distance), relation,
-           article(block->size), block->size);
+           article_for(block->size), block->size);
 }
 
 void report_where(struct printer *printer, const struct finding *finding)
@@ -83,11 +72,8 @@ void report_where(struct printer *printer, const struct finding *finding)
         describe_offset(printer, finding);
     if (object == OBJECT_BLOCK)
         format(printer, "block that is %s", states[finding->block.state]);
-    else if (!COMPACT && finding->block.start && finding->name)
-        format(printer, "%s, `%.*s`", object == OBJECT_LOCAL ? "local" : "global",
-               (int)finding->name_length, finding->name);
-    else if (!COMPACT && finding->block.start)
-        format(printer, "array of variable length");
+    else if (finding->block.start)
+        describe_variable(printer, finding);
     else if (object != OBJECT_NONE)
         format(printer, "%s", places[object]);
     else if (finding->manager)
@@ -97,10 +83,11 @@ void report_where(struct printer *printer, const struct finding *finding)
 static void visit_role(const char *role, site_t site, const site_t *callers, unsigned depth,
                        site_visitor *visit)
 {
-    if (site % 2 ? !range_holds(layout_code(), site) : site - 1 >= 1U << 24)
+    if (site_kind(site) != SITE_COMMAND &&
+        (site_kind(site) == SITE_NONE || !is_code(site_return_address(site))))
         return; /* none, or overwritten */
     visit(role, 0, site);
-    for (unsigned i = 0; !COMPACT && i < depth && callers[i]; i++)
+    for (unsigned i = 0; i < depth && site_kind(callers[i]) != SITE_NONE; i++)
         visit(role, i + 1, callers[i]);
 }
 
@@ -122,10 +109,10 @@ void report_each_site(const struct finding *finding, const struct backtrace *bac
 
 void report_site(const char *role, unsigned index, site_t site)
 {
-    if (site % 2)
-        report("  %-10s 0x%08x\n", index ? "" : role, site_address(site));
+    if (site_kind(site) == SITE_COMMAND)
+        report("  %-10s command %u\n", role, site_command(site));
     else
-        report("  %-10s command %u\n", role, site / 2);
+        report("  %-10s 0x%08x\n", index ? "" : role, site_instruction(site));
 }
 
 void report_backtrace(const char *role, const struct backtrace *backtrace)
@@ -146,8 +133,7 @@ void report_as_text(const struct finding *finding, const struct backtrace *backt
     report_where(printer, finding);
     report("\n");
     report_each_site(finding, backtrace, report_site);
-    bool hint_fits = finding->kind != FINDING_INVALID_FREE || finding->action == ACTION_FREE;
-    report("  hint: %s`explain E%u` says more\n", COMPACT || hint_fits ? code->hint : "",
-           code->number);
-    report_end(finding->site % 2 || finding->block.allocated % 2);
+    report("  hint: %s`explain E%u` says more\n", hint_for(finding), code->number);
+    report_end(site_kind(finding->site) == SITE_CODE ||
+               site_kind(finding->block.allocated) == SITE_CODE);
 }

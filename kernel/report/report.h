@@ -3,8 +3,8 @@
 #pragma once
 
 #include "heap/finding.h"
-#include "kernel/backtrace.h"
-#include "kernel/console.h"
+#include "kernel/console/console.h"
+#include "kernel/report/backtrace.h"
 
 #define report(...) console_print(CHANNEL_REPORT, __VA_ARGS__)
 
@@ -13,9 +13,6 @@ void report_begin(void);
 void report_end(bool has_sites);
 
 void report_as_text(const struct finding *finding, const struct backtrace *backtrace);
-
-/* On a board only. Sent before the text. */
-void report_as_json(const struct finding *finding, const struct backtrace *backtrace) WEAK;
 
 /* The two sentences of a report, without their line ends. The second may be empty. */
 void report_what(struct printer *printer, const struct finding *finding);
@@ -31,9 +28,3 @@ void report_block_sites(const struct block *block, site_visitor *visit);
 /* A site_visitor that prints one line. */
 void report_site(const char *role, unsigned index, site_t site);
 void report_backtrace(const char *role, const struct backtrace *backtrace);
-
-/* An address inside the instruction that `site` stands for. */
-static inline addr_t site_address(site_t site)
-{
-    return site - 3;
-}

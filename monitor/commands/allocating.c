@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "heap/objects/promote.h"
-#include "kernel/allocation.h"
-#include "kernel/managers/regions.h"
+#include "kernel/api/managers.h"
+#include "kernel/malloc/allocation.h"
 #include "kernel/report/heap_reports.h"
 #include "monitor/commands/commands.h"
 
@@ -76,41 +76,41 @@ void command_arena(struct call *call)
 {
     bytes_t limit = words_optional(&call->words, "the limit", 0);
     if (command_may_give(call))
-        command_give(call, region_new_arena(NULL, limit, call->site));
+        command_give(call, arenas_create(NULL, limit, call->site));
 }
 
 void command_alloc(struct call *call)
 {
-    void *region = pointer_to(words_value(&call->words, "the arena"));
+    void *arena = pointer_to(words_value(&call->words, "the arena"));
     bytes_t size = words_value(&call->words, "the size");
     if (command_may_give(call))
-        command_give(call, allocate_from(region_manager(region), size, MIN_ALIGN, call->site));
+        command_give(call, allocate_from(manager_named_by(arena), size, MIN_ALIGN, call->site));
 }
 
 void command_promote(struct call *call)
 {
     addr_t object = words_value(&call->words, "the address");
-    void *region = pointer_to(words_optional(&call->words, "the arena", 0));
-    struct manager *to = region ? region_manager(region) : call->bench->heap;
+    void *arena = pointer_to(words_optional(&call->words, "the arena", 0));
+    struct manager *to = arena ? manager_named_by(arena) : call->bench->heap;
     if (command_may_give(call))
         command_give(call, pointer_to(promote(object, NULL, to, call->site)));
 }
 
 void command_release(struct call *call)
 {
-    void *region = pointer_to(words_value(&call->words, "the arena"));
+    void *arena = pointer_to(words_value(&call->words, "the arena"));
     if (words_done(&call->words))
-        region_end_arena(region, true, call->site);
+        arenas_end(arena, true, call->site);
 }
 
 void command_reset(struct call *call)
 {
     if (!words_at_end(&call->words)) {
-        void *region = pointer_to(words_value(&call->words, "the arena"));
+        void *arena = pointer_to(words_value(&call->words, "the arena"));
         if (words_done(&call->words))
-            region_end_arena(region, false, call->site);
-    } else if (monitor_reset_system && call->bench == &monitor.bench) {
-        monitor_reset_system();
+            arenas_end(arena, false, call->site);
+    } else if (monitor.reset_system && call->bench == &monitor.bench) {
+        monitor.reset_system();
     } else {
         (void)words_fail(&call->words, "this heap is not the monitor's to reset", "");
     }

@@ -1,7 +1,7 @@
 /* The monitor's commands. table.c lists them. */
 #pragma once
 
-#include "monitor/monitor.h"
+#include "monitor/shell/monitor.h"
 
 typedef void command(struct call *call);
 

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "heap/guarded/guarded.h"
 #include "heap/textbook/textbook.h"
 #include "monitor/commands/commands.h"
 
@@ -16,7 +17,8 @@ static void show_textbook(const struct textbook *heap)
 
 static void config_quarantine(struct words *words, struct manager *heap, site_t site)
 {
-    if (!manager_has_quarantine(heap)) {
+    struct guarded *guarded = as_guarded(heap);
+    if (!guarded) {
         (void)words_fail(words, "the `%s` manager has no quarantine", heap->ops->name);
         return;
     }
@@ -25,8 +27,8 @@ static void config_quarantine(struct words *words, struct manager *heap, site_t 
     if (!words_done(words))
         return;
     if (changes)
-        heap->ops->set_budget(heap, budget, site);
-    say("quarantine %u\n", heap->ops->bounds(heap).budget);
+        guarded_set_budget(guarded, budget, site);
+    say("quarantine %u\n", guarded->quarantine.budget);
 }
 
 static void config_colour(struct words *words)
@@ -44,16 +46,16 @@ static void config_colour(struct words *words)
 }
 
 /* Turns `classes 16 32` into "classes=16,32". */
-static void config_textbook(struct words *words, struct manager *heap, const char *setting)
+static void config_textbook(struct words *words, struct textbook *heap, const char *setting)
 {
     char text[LONGEST_LINE + 2], word[WORD_SIZE], *end = stpcpy(text, setting);
     for (const char *joint = "="; words_next(words, word); joint = ",")
         end = stpcpy(stpcpy(end, joint), word);
-    const char *problem = words->problem ? NULL : heap->ops->configure(heap, text);
+    const char *problem = words->problem ? NULL : textbook_configure(heap, text);
     if (problem)
         (void)words_fail(words, problem, "");
     else if (!words->problem)
-        show_textbook((struct textbook *)heap);
+        show_textbook(heap);
 }
 
 void command_config(struct call *call)
@@ -64,17 +66,17 @@ void command_config(struct call *call)
     for (char *equals; (equals = strchr(words->at, '='));) /* `fit=best` is `fit best` */
         *equals = ' ';
     if (!words_next(words, setting)) {
-        if (manager_has_quarantine(heap))
+        if (as_guarded(heap))
             config_quarantine(words, heap, call->site);
-        if (heap->ops->configure)
-            show_textbook((struct textbook *)heap);
+        if (as_textbook(heap))
+            show_textbook(as_textbook(heap));
         config_colour(words);
     } else if (strcmp(setting, "quarantine") == 0) {
         config_quarantine(words, heap, call->site);
     } else if (strcmp(setting, "color") == 0 || strcmp(setting, "colour") == 0) {
         config_colour(words);
-    } else if (heap->ops->configure) {
-        config_textbook(words, heap, setting);
+    } else if (as_textbook(heap)) {
+        config_textbook(words, as_textbook(heap), setting);
     } else {
         (void)words_fail(words, "unknown setting `%s`; `config` lists them", setting);
     }

@@ -2,14 +2,14 @@
 #include <string.h>
 
 #include "hal/mem.h"
-#include "heap/check_access.h"
-#include "heap/variables.h"
-#include "kernel/managers/regions.h"
+#include "heap/shadow/check_access.h"
+#include "heap/shadow/variables.h"
+#include "kernel/api/managers.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/report.h"
-#include "kernel/verdict.h"
+#include "kernel/report/verdict.h"
 #include "monitor/commands/commands.h"
-#include "monitor/dump.h"
+#include "monitor/commands/dump.h"
 
 enum {
     MOST_NAMES_SHOWN = 256 /* each block is compared with every name */
@@ -20,10 +20,10 @@ static const char *const states[] = {"allocated", "quarantined", "reusable", "da
 /* NULL after a problem. */
 static struct manager *read_heap(struct call *call)
 {
-    void *region = pointer_to(words_optional(&call->words, "the arena", 0));
+    void *arena = pointer_to(words_optional(&call->words, "the arena", 0));
     if (!words_done(&call->words))
         return NULL;
-    return region ? region_manager(region) : call->bench->heap;
+    return arena ? manager_named_by(arena) : call->bench->heap;
 }
 
 void command_dump(struct call *call)
@@ -62,7 +62,7 @@ static void list_block(const struct block *block, void *context)
         }
     }
     report("\n");
-    if (block->allocated % 2)
+    if (site_kind(block->allocated) == SITE_CODE)
         report_block_sites(block, report_site);
 }
 
@@ -113,7 +113,7 @@ void command_stats(struct call *call)
                 totals.blocks[state], plural(totals.blocks[state]));
     say("payload      %u\nuntouched    %u\nlargest hole %u\nbump pointer 0x%08x\n", totals.payload,
         totals.untouched, totals.largest_hole, totals.bounds.bump);
-    if (manager_has_quarantine(heap))
+    if (as_guarded(heap))
         say("budget       %u\n", totals.bounds.budget);
 }
 
@@ -137,7 +137,7 @@ void command_leaks(struct call *call)
     bool all = words_next(&call->words, word);
     if (all && strcmp(word, "all") != 0)
         (void)words_fail(&call->words, "`leaks` takes only `all`, not `%s`", word);
-    if (!manager_has_quarantine(call->bench->heap))
+    if (!as_guarded(call->bench->heap))
         (void)words_fail(&call->words, "only the guarded heap can be scanned for leaks", "");
     if (words_done(&call->words) &&
         !report_leaks(call->bench->heap,

@@ -2,7 +2,7 @@
 #include <ctype.h>
 
 #include "hal/mem.h"
-#include "heap/check_access.h"
+#include "heap/shadow/check_access.h"
 #include "monitor/commands/commands.h"
 
 enum {

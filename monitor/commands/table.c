@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "kernel/report/codes.h"
-#include "kernel/verdict.h"
+#include "kernel/report/verdict.h"
 #include "monitor/commands/commands.h"
 #include "monitor/labs/lab.h"
 
@@ -92,8 +92,8 @@ static void repeat(struct call *call)
 
 static void run(struct call *call)
 {
-    if (monitor_run_program && call->bench == &monitor.bench)
-        monitor_run_program(call);
+    if (monitor.run_program && call->bench == &monitor.bench)
+        monitor.run_program(call);
     else
         (void)words_fail(&call->words, "there is no program to run here", "");
 }

@@ -1,13 +1,13 @@
 /* The arena lab: real scopes, over the lab's own buffers. */
-#include "heap/check_access.h"
-#include "heap/guarded.h"
+#include "heap/guarded/guarded.h"
 #include "heap/objects/promote.h"
 #include "heap/objects/typed.h"
-#include "kernel/allocation.h"
-#include "kernel/managers/regions.h"
-#include "kernel/managers/scope.h"
+#include "heap/shadow/check_access.h"
+#include "kernel/api/managers.h"
+#include "kernel/api/scope.h"
+#include "kernel/malloc/allocation.h"
 #include "monitor/commands/commands.h"
-#include "monitor/dump.h"
+#include "monitor/commands/dump.h"
 #include "monitor/labs/lab.h"
 
 enum {
@@ -49,8 +49,8 @@ static void enter(struct state *state, struct call *call)
         return;
     }
     char *buffer = state->buffers[state->depth];
-    region_enter_scope(&state->scopes[state->depth++],
-                       region_new_arena(buffer, sizeof state->buffers[0], call->site));
+    arenas_enter_scope(&state->scopes[state->depth++],
+                       arenas_create(buffer, sizeof state->buffers[0], call->site));
 }
 
 static void leave(struct state *state, struct call *call)
@@ -64,7 +64,7 @@ static void leave(struct state *state, struct call *call)
 static void stop(void *opaque)
 {
     for (struct state *state = opaque; state->depth;)
-        scope_leave(&state->scopes[--state->depth], SITE_NONE);
+        scope_leave(&state->scopes[--state->depth], NO_SITE);
 }
 
 /* Inside a scope this is a plain malloc(), and does not know where its memory comes from. */

@@ -1,7 +1,7 @@
 /* The labs about the guarded heap. Their workshop is the monitor itself, on a small heap. */
-#include "heap/guarded.h"
+#include "heap/guarded/guarded.h"
 #include "monitor/commands/commands.h"
-#include "monitor/dump.h"
+#include "monitor/commands/dump.h"
 #include "monitor/labs/lab.h"
 
 struct state {

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "hal/mem.h"
-#include "heap/shadow.h"
-#include "kernel/runtime.h"
-#include "kernel/verdict.h"
+#include "heap/shadow/shadow.h"
+#include "kernel/ports/runtime.h"
+#include "kernel/report/verdict.h"
 #include "monitor/commands/commands.h"
 
 static const struct lab *const catalogue[] = {

@@ -5,7 +5,8 @@
  * In a lesson, "# " starts a remark, and an empty line ends a step. */
 #pragma once
 
-#include "monitor/monitor.h"
+#include "heap/span.h"
+#include "monitor/shell/monitor.h"
 
 struct workshop {
     bytes_t size; /* of its state */

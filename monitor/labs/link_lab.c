@@ -118,10 +118,10 @@ static void step(const struct state *state)
     for (int object = 0; object < OBJECTS; object++) {
         struct place call = {(uint8_t)object, TEXT, 0};
         addr_t slot, target = link_step(&state->input, image, call, &slot);
-        say("the call at %#x goes ", link_address(image, call));
+        say("the call at 0x%x goes ", link_address(image, call));
         if (slot)
-            say("through the slot at %#x ", slot);
-        say("to %#x", target);
+            say("through the slot at 0x%x ", slot);
+        say("to 0x%x", target);
         const char *remark = slot ? "" : ", which is not code";
         for (int in = 0; in < OBJECTS; in++)
             if (target - image->starts[in][TEXT] < state->input.sections[in][TEXT].size)
@@ -156,22 +156,23 @@ static void show(void *opaque)
     const struct link_input *input = &((struct state *)opaque)->input;
     const struct link_image *image = &((struct state *)opaque)->image;
     for (int kind = 0; kind < SECTION_KINDS; kind++)
-        say("  A.%s %#x  B.%s %#x  span %u\n", kinds[kind], image->starts[0][kind], kinds[kind],
+        say("  A.%s 0x%x  B.%s 0x%x  span %u\n", kinds[kind], image->starts[0][kind], kinds[kind],
             image->starts[1][kind], image->spans[kind]);
     say("  %u section bytes\n ", image->section_bytes);
     for (int i = 0; i < MOST_SYMBOLS && *input->symbols[i].name; i++) {
         if (input->symbols[i].binding == IMPORTED)
-            say(" %s [%#x]=%#x", input->symbols[i].name, image->addresses[i], image->slots[i]);
+            say(" %s [0x%x]=0x%x", input->symbols[i].name, image->addresses[i], image->slots[i]);
         else
-            say(" %s %#x", input->symbols[i].name, image->addresses[i]);
+            say(" %s 0x%x", input->symbols[i].name, image->addresses[i]);
     }
     say("\n");
     for (int i = 0; i < RELOCATIONS; i++) {
         const struct relocation *field = &input->relocations[i];
         struct place place = field->place;
-        say("  %d: %c.%s+%u %s %s%+d = ", i + 1, 'A' + place.object, kinds[place.kind],
-            place.offset, field->type == ABS32 ? "ABS32" : "PCREL16", field->symbol, field->addend);
-        say(field->type == ABS32 ? "%#x, bytes" : "%d, bytes", (int)image->values[i]);
+        say("  %d: %c.%s+%u %s %s%s%d = ", i + 1, 'A' + place.object, kinds[place.kind],
+            place.offset, field->type == ABS32 ? "ABS32" : "PCREL16", field->symbol,
+            field->addend < 0 ? "" : "+", field->addend);
+        say(field->type == ABS32 ? "0x%x, bytes" : "%d, bytes", (int)image->values[i]);
         for (int byte = 0; byte < (field->type == ABS32 ? 4 : 2); byte++)
             say(" %02x", image->bytes[place.object][place.kind][place.offset + byte]);
         say("\n");

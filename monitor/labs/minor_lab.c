@@ -21,7 +21,7 @@ static const struct type young_type = {8, 1, young_fields}, old_type = {12, 1, o
 
 struct state {
     struct gc gc;
-    struct shelf shelf;
+    struct segment segment;
     addr_t slot;
     struct root root, *first_root;
     bytes_t to_size;
@@ -61,13 +61,13 @@ static void start(void *opaque, struct bench *bench)
     gc_init(gc, &state->first_root);
     gc->old.grows = false;
     (void)span_create(RANGE_OF(state->buffer), bench->heap = &gc->old.manager);
-    store_add_shelf(&gc->old, &state->shelf,
-                    space_at(state, OLD_SPACE, sizeof state->buffer - OLD_SPACE));
+    store_add_segment(&gc->old, &state->segment,
+                      space_at(state, OLD_SPACE, sizeof state->buffer - OLD_SPACE));
     gc->nursery = space_at(state, FIRST_SPACE, OLD_SPACE - FIRST_SPACE);
     gc->young = space_at(state, FIRST_SPACE, USUAL_SIZE);
     gc->bump = gc->young.start;
 
-    state->slot = make_old(state, 'O', SITE_NONE);
+    state->slot = make_old(state, 'O', NO_SITE);
     addr_t a = named(gc_new_young(gc, &young_type), 'A');
     gc_write(gc, a, &WORD(a), named(gc_new_young(gc, &young_type), 'B'));
     (void)named(gc_new_young(gc, &young_type), 'U');

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "kernel/managers/counted.h"
+#include "kernel/api/counted.h"
 #include "monitor/labs/lab.h"
 
 static const char root_names[] = "rst";
@@ -18,7 +18,7 @@ static const struct type node_type = {sizeof(struct node), 1, node_fields};
 
 struct state {
     struct refcount heap;
-    struct shelf shelf;
+    struct segment segment;
     addr_t slots[3];
     struct root roots[3], *first_root;
     _Alignas(8) char memory[sizeof(struct span) + 512];
@@ -47,8 +47,8 @@ static void start(void *opaque, struct bench *bench)
     bench->heap = &state->heap.store.manager;
     struct range memory = RANGE_OF(state->memory);
     struct span *span = span_create(memory, bench->heap);
-    store_add_shelf(&state->heap.store, &state->shelf,
-                    (struct range){address_of(span + 1), memory.end});
+    store_add_segment(&state->heap.store, &state->segment,
+                      (struct range){address_of(span + 1), memory.end});
 }
 
 static addr_t find(struct state *state, char letter)
@@ -132,7 +132,7 @@ static void obey(void *opaque, struct call *call)
         if (counted_validate(&state->heap, call->site))
             say("every count is right, and nothing is leaked\n");
     } else if (lab_hears(call, "sweep")) {
-        (void)manager->ops->trace(manager, call->site);
+        (void)manager->ops->collect(manager, call->site);
     } else {
         lab_unknown_command(call);
     }

@@ -26,7 +26,7 @@ int main(void)
     static void *slots[BLOCKS];
     REGISTER(0xE000E014) = (SLACK + 6) * (MEGAHERTZ << SHIFT) / 1000;
     REGISTER(0xE000E018) = 0;
-    free(malloc(1 << 30)); /* the note on the first failure is out of the way */
+    last_result = malloc(1 << 30); /* the note on the first failure is out of the way */
     REGISTER(0xE000E010) = 7;
     for (unsigned i = 0, state = 1; i < 12000; i++) {
         state = state * 1664525 + 1013904223;

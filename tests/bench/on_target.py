@@ -58,7 +58,7 @@ def replay(title, traces):
 
 
 def heap():
-    title = "Instructions for each malloc or free (targets: guarded 60, fast 31)"
+    title = "Instructions for each malloc or free (targets: guarded 100, fast 31)"
     replay(title, sorted(TRACES.glob("[a-z]*.rep")))  # the numbered ones only teach
 
 

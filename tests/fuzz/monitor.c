@@ -1,8 +1,8 @@
 /* Keys go to the line editor, and each line that it gives to the parser. */
 #include "harness.h"
-#include "kernel/console.h"
-#include "monitor/editor.h"
-#include "monitor/words.h"
+#include "kernel/console/console.h"
+#include "monitor/shell/editor.h"
+#include "monitor/shell/words.h"
 
 static bool look_up(const char *name, addr_t *value)
 {

@@ -1,4 +1,4 @@
-#include "kernel/replay/trace.h"
+#include "monitor/replay/trace.h"
 
 #include "harness.h"
 

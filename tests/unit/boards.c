@@ -1,7 +1,7 @@
 /* Each board's driver against mock registers: what QEMU's models forgive, or leave out. */
+#include "hal/drivers/uart.h"
 #include "hal/io.h"
-#include "hal/uart.h"
-#include "monitor/editor.h"
+#include "monitor/shell/editor.h"
 #include "stand_ins.h"
 
 /* The build compiles each board's file with its name as a prefix. */

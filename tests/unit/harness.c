@@ -21,15 +21,41 @@ irq_state irq_lock(void)
     return before;
 }
 
-void irq_unlock(irq_state state)
+static void take_interrupt(void)
 {
-    masked = state;
     if (!masked && !in_handler && interrupt_handler) {
         in_handler = true;
         interrupt_handler();
         in_handler = false;
     }
 }
+
+void irq_unlock(irq_state state)
+{
+    masked = state;
+    take_interrupt();
+}
+
+void irq_allow_pending(irq_state state)
+{
+    EXPECT(masked);
+    irq_unlock(state);
+    (void)irq_lock();
+}
+
+bool irq_is_masked(void)
+{
+    return masked;
+}
+
+#ifndef FUZZING
+/* The compiler calls this at the start of each basic block in heap/. */
+void __sanitizer_cov_trace_pc(void)
+{
+    if (interrupt_handler && !masked && !in_handler && below(16) == 0)
+        take_interrupt();
+}
+#endif
 
 unsigned irq_active(void)
 {

@@ -6,8 +6,9 @@
 #include <string.h>
 
 #include "hal/mem.h"
-#include "heap/check_access.h"
-#include "heap/guarded.h"
+#include "heap/guarded/guarded.h"
+#include "heap/shadow/check_access.h"
+#include "heap/span.h"
 
 void register_test(const char *name, void (*run)(void));
 
@@ -29,7 +30,8 @@ extern unsigned finding_count;
 struct finding take_finding(void);
 #define EXPECT_FINDING(wanted) EXPECT(take_finding().kind == (wanted))
 
-/* Called whenever interrupts are let in, as a handler would be. */
+/* Called as a handler would be: whenever interrupts are let in, and at random between any two
+ * branches of the heap's code while they are not masked. */
 extern void (*interrupt_handler)(void);
 /* How often they have been masked: a measure of work that does not depend on this machine. */
 extern unsigned long lock_count;
@@ -47,11 +49,14 @@ struct manager *new_guarded(bytes_t limit);
 void seed(unsigned value);
 unsigned below(unsigned bound);
 
-enum {
-    HERE = 0x1001,
-    THERE = 0x2001,
-    ELSEWHERE = 0x3001,
-};
+#define HERE      site_in_code(0x1001)
+#define THERE     site_in_code(0x2001)
+#define ELSEWHERE site_in_code(0x3001)
+
+static inline bool same(site_t a, site_t b)
+{
+    return site_key(a) == site_key(b);
+}
 
 static inline addr_t get(struct manager *heap, bytes_t size)
 {

@@ -1,6 +1,5 @@
 /* The guarded heap's rules, as docs/heap.md numbers them. */
 #include "harness.h"
-#include "heap/guarded_block.h"
 
 enum {
     MEGABYTE = 1 << 20
@@ -21,7 +20,7 @@ static enum block_state state_at(struct manager *heap, addr_t address)
 static struct manager *without_quarantine(bytes_t limit)
 {
     struct manager *heap = new_guarded(limit);
-    heap->ops->set_budget(heap, 0, HERE);
+    guarded_set_budget(as_guarded(heap), 0, HERE);
     return heap;
 }
 
@@ -53,9 +52,9 @@ TEST(rule_3_the_budget_counts_whole_blocks_oldest_first)
 {
     struct manager *heap = new_guarded(MEGABYTE);
     EXPECT(heap->ops->bounds(heap).budget == 262144);
-    heap->ops->set_budget(heap, 2 * MEGABYTE, HERE);
+    guarded_set_budget(as_guarded(heap), 2 * MEGABYTE, HERE);
     EXPECT(heap->ops->bounds(heap).budget == MEGABYTE);
-    heap->ops->set_budget(heap, 240, HERE);
+    guarded_set_budget(as_guarded(heap), 240, HERE);
     addr_t a = get(heap, 100), b = get(heap, 100), c = get(heap, 100), large = get(heap, 500);
     put(heap, b), put(heap, a);
     EXPECT(totals_of(heap).bytes[BLOCK_QUARANTINED] == 240);
@@ -63,7 +62,7 @@ TEST(rule_3_the_budget_counts_whole_blocks_oldest_first)
     EXPECT(state_at(heap, large) == BLOCK_REUSABLE && state_at(heap, b) == BLOCK_QUARANTINED);
     put(heap, c);
     EXPECT(state_at(heap, b) == BLOCK_REUSABLE && state_at(heap, a) == BLOCK_QUARANTINED);
-    heap->ops->set_budget(heap, 0, HERE);
+    guarded_set_budget(as_guarded(heap), 0, HERE);
     EXPECT(totals_of(heap).blocks[BLOCK_QUARANTINED] == 0);
 }
 
@@ -102,7 +101,7 @@ TEST(rule_4_a_steady_workload_stops_the_bump_pointer)
     for (bytes_t budget = 0; budget <= 262144; budget += 262144) {
         machine_reset();
         struct manager *heap = new_guarded(MEGABYTE);
-        heap->ops->set_budget(heap, budget, HERE);
+        guarded_set_budget(as_guarded(heap), budget, HERE);
         addr_t live[200] = {0}, halfway = 0;
         for (unsigned round = 0; round < 600000; round++) {
             addr_t *slot = &live[below(COUNT(live))];
@@ -130,7 +129,7 @@ TEST(rule_5_churn_runs_for_ever_and_a_leak_reaches_the_limit)
 TEST(rule_6_the_quarantine_never_causes_a_failure)
 {
     struct manager *heap = new_guarded(4096);
-    heap->ops->set_budget(heap, 4096, HERE);
+    guarded_set_budget(as_guarded(heap), 4096, HERE);
     addr_t blocks[20];
     for (int i = 0; i < 20; i++)
         blocks[i] = get(heap, 160);
@@ -189,10 +188,7 @@ TEST(rule_10_bounds_are_exact_with_16_bytes_between)
 {
     struct manager *heap = without_quarantine(MEGABYTE);
     for (bytes_t size = 0; size < 2100; size++) {
-        addr_t start, before = get(heap, size % 17);
-        struct guarded *guarded = guarded_of(heap);
-        if (!guarded_alloc_quickly(guarded, size, HERE, &start))
-            start = get(heap, size);
+        addr_t before = get(heap, size % 17), start = get(heap, size);
         EXPECT(is_usable(start, size) && is_usable(before, size % 17));
         for (bytes_t i = 0; i < 16; i++)
             EXPECT(!is_usable(start + size + i, 1) && !is_usable(start - 1 - i, 1));
@@ -208,9 +204,10 @@ TEST(rule_11_a_freed_block_stays_guarded_until_it_is_reused)
     EXPECT(!check_access_at(block + 8, 4, ACTION_READ, ELSEWHERE));
     struct finding found = take_finding();
     EXPECT(found.kind == FINDING_USE_AFTER_FREE && found.block.size == 24);
-    EXPECT(found.block.allocated == HERE && found.block.freed == THERE && found.site == ELSEWHERE);
+    EXPECT(same(found.block.allocated, HERE) && same(found.block.freed, THERE) &&
+           same(found.site, ELSEWHERE));
 
-    heap->ops->set_budget(heap, 0, HERE);
+    guarded_set_budget(as_guarded(heap), 0, HERE);
     EXPECT(!check_access_at(block + 8, 4, ACTION_READ, ELSEWHERE));
     EXPECT_FINDING(FINDING_USE_AFTER_FREE);
     put(heap, block);
@@ -221,13 +218,15 @@ TEST(rule_11_a_freed_block_stays_guarded_until_it_is_reused)
 TEST(rule_12_every_block_keeps_its_record)
 {
     struct manager *heap = new_guarded(MEGABYTE);
-    heap->ops->set_budget(heap, MEGABYTE, HERE);
+    guarded_set_budget(as_guarded(heap), MEGABYTE, HERE);
     for (unsigned i = 0; i < 43000; i++)
-        heap->ops->free(heap, heap->ops->alloc(heap, 1, MIN_ALIGN, 2 * i + 1), 4 * i + 1);
+        heap->ops->free(heap, heap->ops->alloc(heap, 1, MIN_ALIGN, site_in_code(2 * i + 1)),
+                        site_in_code(4 * i + 1));
     for (unsigned i = 0; i < 43000; i++) {
         struct block block;
-        EXPECT(guarded_describe(guarded_of(heap), mem_region().start + 16 + 24 * i, &block));
-        EXPECT(block.allocated == 2 * i + 1 && block.freed == 4 * i + 1);
+        EXPECT(guarded_describe(as_guarded(heap), mem_region().start + 16 + 24 * i, &block));
+        EXPECT(same(block.allocated, site_in_code(2 * i + 1)) &&
+               same(block.freed, site_in_code(4 * i + 1)));
     }
 }
 
@@ -259,8 +258,34 @@ TEST(any_overwritten_guard_byte_is_found_at_free_and_by_the_checker)
             struct finding found = take_finding();
             EXPECT(found.kind == FINDING_HEAP_CORRUPTION && found.block.start == a);
             addr_t victim = a + offset < b - 12 ? a : b;
-            EXPECT(!guarded_free_quickly(guarded_of(heap), victim, THERE));
             put(heap, victim);
+            EXPECT_FINDING(FINDING_HEAP_CORRUPTION);
+        }
+    }
+}
+
+TEST(an_overwritten_canary_is_found_when_the_next_block_is_freed)
+{
+    for (bytes_t size = 1; size <= 16; size++) {
+        machine_reset();
+        struct manager *heap = new_guarded(MEGABYTE);
+        addr_t a = get(heap, size), b = get(heap, 8);
+        *(uint8_t *)pointer_to(a + size) = 0;
+        put(heap, b);
+        EXPECT_FINDING(FINDING_HEAP_CORRUPTION);
+    }
+}
+
+TEST(any_overwritten_header_byte_in_quarantine_is_found_at_its_eviction)
+{
+    for (bytes_t offset = 1; offset <= 12; offset++) {
+        for (int position = 0; position < 2; position++) {
+            machine_reset();
+            struct manager *heap = new_guarded(MEGABYTE);
+            addr_t blocks[] = {get(heap, 40), get(heap, 40)};
+            put(heap, blocks[0]), put(heap, blocks[1]);
+            *(uint8_t *)pointer_to(blocks[position] - offset) ^= 0x04;
+            guarded_set_budget(as_guarded(heap), 0, HERE);
             EXPECT_FINDING(FINDING_HEAP_CORRUPTION);
         }
     }
@@ -276,7 +301,7 @@ TEST(a_damaged_heap_is_survived)
         addr_t live[16] = {0}, start = mem_region().start;
         for (int round = 0; round < 400; round++) {
             addr_t *slot = &live[below(COUNT(live))];
-            if (*slot && !guarded_free_quickly(guarded_of(heap), *slot, THERE))
+            if (*slot)
                 put(heap, *slot);
             *slot = get(heap, below(8U << below(7)));
             EXPECT(!*slot || *slot - start < 8192);

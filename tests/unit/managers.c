@@ -1,8 +1,7 @@
 /* One conformance suite and one model test, over every manager. */
 #include "harness.h"
-#include "heap/arena.h"
-#include "heap/fast.h"
-#include "heap/guarded_block.h"
+#include "heap/arena/arena.h"
+#include "heap/chunks/fast.h"
 #include "heap/objects/gc.h"
 #include "heap/objects/refcount.h"
 #include "heap/textbook/textbook.h"
@@ -18,7 +17,7 @@ static struct root *no_roots;
 static void fake_callers(site_t site, site_t *callers, unsigned depth)
 {
     while (depth--)
-        callers[depth] = site + 2 * depth;
+        callers[depth] = site_in_code(site_return_address(site) + 2 * depth);
 }
 
 static bool is(const char *name, const char *wanted)
@@ -35,9 +34,9 @@ static struct manager *start(const char *name)
     struct range space = {mem_region().start, mem_region().start + LIMIT};
     void *state = in_ram(1024);
     if (is(name, "guarded frames"))
-        guarded_keep_callers(guarded_of(heap), 3, fake_callers);
+        guarded_keep_callers(as_guarded(heap), 3, fake_callers);
     if (is(name, "guarded slack"))
-        heap->ops->set_budget(heap, LIMIT / 2, HERE);
+        guarded_set_budget(as_guarded(heap), LIMIT / 2, HERE);
     if (is(name, "guarded"))
         return heap;
     if (is(name, "arena"))
@@ -54,7 +53,7 @@ static struct manager *start(const char *name)
      : is(name, "explicit") ? explicit_init
                             : segregated_init)(state, space, false);
     heap = default_manager = state;
-    EXPECT(!heap->ops->configure(heap, name + strcspn(name, " ")));
+    EXPECT(!textbook_configure(as_textbook(heap), name + strcspn(name, " ")));
     return heap;
 }
 
@@ -116,22 +115,20 @@ static void expect_contents(const struct slot *slot, addr_t start, bytes_t size)
 
 static void note_free(const struct slot *slot)
 {
-    if (!manager_has_quarantine(model.heap) || interrupt_handler)
+    if (!as_guarded(model.heap) || interrupt_handler)
         return;
-    bytes_t bytes = round_up(slot->size, 8) + guarded_of(model.heap)->lead + TRAILER;
-    if (bytes <= guarded_of(model.heap)->budget) {
+    bytes_t bytes = round_up(slot->size, 8) + 16 + 8 * as_guarded(model.heap)->depth;
+    if (bytes <= as_guarded(model.heap)->quarantine.budget) {
         model.queue[model.youngest].start = slot->start;
         model.queued += model.queue[model.youngest++].bytes = bytes;
     }
-    while (model.queued > guarded_of(model.heap)->budget)
+    while (model.queued > as_guarded(model.heap)->quarantine.budget)
         model.queued -= model.queue[model.oldest++].bytes;
 }
 
-/* Half of the guarded heap's calls take the paths that malloc() and free() have inline. */
 static void operate(struct slot *slot)
 {
     struct manager *heap = model.heap;
-    struct guarded *quick = manager_has_quarantine(heap) && below(2) ? guarded_of(heap) : NULL;
     bytes_t size = below(8U << below(9)), align = below(16) ? MIN_ALIGN : 16U << below(4);
     addr_t start = 0;
     expect_contents(slot, slot->start, slot->size);
@@ -141,14 +138,11 @@ static void operate(struct slot *slot)
         expect_contents(slot, start, MIN(size, slot->size));
         note_free(slot);
     } else if (slot->start) {
-        if (!quick || !guarded_free_quickly(quick, slot->start, THERE))
-            put(heap, slot->start);
+        put(heap, slot->start);
         note_free(slot);
         size = 0;
     } else {
-        if (quick && align == MIN_ALIGN && !guarded_alloc_quickly(quick, size, HERE, &start))
-            start = guarded_alloc_plainly(quick, size, HERE);
-        start = start ? start : heap->ops->alloc(heap, size, align, HERE);
+        start = heap->ops->alloc(heap, size, align, HERE);
         EXPECT(start && start % align == 0);
     }
     *slot = (struct slot){start, size, (uint8_t)below(256)};
@@ -187,12 +181,12 @@ static void compare_all(void)
         EXPECT(!slot->start || !heap->ops->guards || !is_usable(slot->start + slot->size, 1));
     }
     EXPECT(model.seen == live);
-    EXPECT(heap->ops == &arena_ops || totals_of(heap).blocks[BLOCK_ALLOCATED] == live);
-    if (manager_has_quarantine(heap) && !handler) {
+    EXPECT(as_arena(heap) || totals_of(heap).blocks[BLOCK_ALLOCATED] == live);
+    if (as_guarded(heap) && !handler) {
         EXPECT(totals_of(heap).bytes[BLOCK_QUARANTINED] == model.queued);
         struct block block;
         for (unsigned i = model.oldest; i < model.youngest; i++)
-            EXPECT(guarded_describe(guarded_of(heap), model.queue[i].start, &block) &&
+            EXPECT(guarded_describe(as_guarded(heap), model.queue[i].start, &block) &&
                    block.state == BLOCK_QUARANTINED);
     }
     interrupt_handler = handler;
@@ -207,6 +201,7 @@ static void interrupt(void)
 static void follows_the_model(const char *name, bool with_interrupts)
 {
     for (unsigned trial = 1; trial <= 3; trial++) {
+        interrupt_handler = NULL;
         memset(&model, 0, sizeof model);
         model.heap = start(name);
         seed(trial);

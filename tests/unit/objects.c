@@ -1,6 +1,6 @@
 /* Random object graphs, against a plain model of what is reachable. */
 #include "harness.h"
-#include "heap/arena.h"
+#include "heap/arena/arena.h"
 #include "heap/objects/gc.h"
 #include "heap/objects/promote.h"
 #include "heap/objects/refcount.h"
@@ -111,7 +111,7 @@ TEST(refcount_keeps_exactly_what_is_reachable_or_on_a_cycle)
             unsigned leaked = 0;
             refcount_visit_leaked(heap, count_block, &leaked);
             EXPECT(totals_of(manager).blocks[BLOCK_ALLOCATED] == graph.reached_count + leaked);
-            EXPECT(manager->ops->trace(manager, THERE) && !refcount_recount(heap, true));
+            EXPECT(manager->ops->collect(manager, THERE) && !refcount_recount(heap, true));
             EXPECT(totals_of(manager).blocks[BLOCK_ALLOCATED] == graph.reached_count);
         }
     }
@@ -145,7 +145,7 @@ TEST(gc_loses_no_live_object_and_leaves_no_pointer_stale)
             EXPECT(!is_old || !graph.found_at[id] || graph.found_at[id] == value);
             if (round % 200)
                 continue;
-            EXPECT(manager->ops->check(manager, HERE) && manager->ops->trace(manager, THERE));
+            EXPECT(manager->ops->check(manager, HERE) && manager->ops->collect(manager, THERE));
             EXPECT(totals_of(manager).blocks[BLOCK_ALLOCATED] == graph.reached_count);
         }
     }

@@ -1,15 +1,15 @@
 /* What the formatters, the editor and the UART expect from the rest of the machine. */
 #include "stand_ins.h"
 
-#include "kernel/runtime.h"
-#include "kernel/verdict.h"
+#include "kernel/ports/port.h"
+#include "kernel/report/verdict.h"
 
 struct verdict verdict;
 struct mock_access mock_writes[64];
 unsigned mock_write_count;
 unsigned (*mock_read)(addr_t address);
 
-bool runtime_is_checking(void)
+bool port_is_checking(void)
 {
     return true;
 }

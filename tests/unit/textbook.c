@@ -11,7 +11,7 @@ static void start(void (*init)(struct textbook *, struct range, bool), const cha
     machine_reset();
     init(&state, (struct range){mem_region().start, mem_region().start + 65536}, false);
     default_manager = heap;
-    EXPECT(!heap->ops->configure(heap, settings));
+    EXPECT(!textbook_configure(as_textbook(heap), settings));
     a = get(heap, 40), b = get(heap, 40), c = get(heap, 40), d = get(heap, 40), e = get(heap, 40);
 }
 
@@ -107,7 +107,8 @@ TEST(textbook_fit_and_order_choose_different_blocks)
     start(implicit_init, "fit=next");
     put(heap, b);
     EXPECT(get(heap, 8) > e);
-    EXPECT(heap->ops->configure(heap, "fit=worst") && heap->ops->configure(heap, "chunk=20"));
+    EXPECT(textbook_configure(as_textbook(heap), "fit=worst") &&
+           textbook_configure(as_textbook(heap), "chunk=20"));
 }
 
 static void expect_damage(const char *words)

@@ -1,6 +1,6 @@
 /* Arm MPS2 with the AN385 image: a Cortex-M3 at 25 MHz. */
 #include "hal/board.h"
-#include "hal/cmsdk_uart.h"
+#include "hal/drivers/cmsdk_uart.h"
 #include "hal/time.h"
 
 enum {

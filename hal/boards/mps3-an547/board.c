@@ -1,7 +1,7 @@
 /* Arm MPS3 with the AN547 image: a Cortex-M55, which boots and stays in the Secure state. */
 #include "hal/board.h"
-#include "hal/cmsdk_uart.h"
 #include "hal/cortex_m/registers.h"
+#include "hal/drivers/cmsdk_uart.h"
 #include "hal/time.h"
 
 enum {

@@ -116,6 +116,7 @@ class Build:
         command += [f"-T{memory}", "-Tlayout.ld", "-Wl,--gc-sections,--build-id"]
         command += ["-Wl,--no-enum-size-warning,-z,noexecstack"]
         command += [f"-Wl,--defsym=cordon_{name}={value}" for name, value in self.symbols.items()]
+        command.append("-ucordon_boot")
         try:
             self.said += self._run([*command, *inputs])
         except Failure as failure:
@@ -187,8 +188,9 @@ def image(
     if chosen.heap != "guarded":
         given.append(f"-lcordon-{chosen.heap}")
     if monitor:
-        given += ["-ucordon_boot", "-lcordon-monitor"]
-        given += ["-ucordon_run_program"] * bool(chosen.files)
+        given += ["-lcordon-monitor", f"-lcordon-{'with' if chosen.files else 'without'}-program"]
+    else:
+        given.append("-lcordon-start")
     said = program(board, elf, sources, given, symbols)
     if symbols.keys() & {"heap_size", "quarantine"}:
         said += check_heap_options(board, elf, symbols)

@@ -46,7 +46,8 @@ class Driver:
         self.elf = os.path.join(folder, "replay.elf")
         self.options = TRACE * chosen.trace | CHECK * chosen.check | SAMPLE * bool(chosen.svg)
         self.hint = ""
-        inputs = ["-O2", "-fno-sanitize=all", "-umain", "-lcordon-replay"]
+        inputs = ["-O2", "-fno-sanitize=all", "-umain", "-lcordon-replay", "-lcordon-start"]
+        inputs += [f"-lcordon-{'with' if chosen.mm else 'without'}-student"]
         if chosen.mm:
             inputs[1:1] = self._student_flags(chosen.mm) + chosen.flags
         symbols = dict(build.fuse_symbols(board, STEPS_PER_REQUEST, 1 << SHIFT), hosted=1)

@@ -1,0 +1,10 @@
+/* Reading calls in Thumb code. A return address is odd, and lies just past its call. */
+#pragma once
+
+#include "hal/machine.h"
+
+/* The function that the BL instruction before `return_address` calls, or 0 if there is none. */
+addr_t thumb_callee(addr_t return_address);
+
+/* Whether a BL or a BLX comes before it. */
+bool thumb_follows_call(addr_t return_address);

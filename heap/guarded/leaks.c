@@ -1,0 +1,93 @@
+/* A reached block is painted in the shadow, header and payload. The walker then passes it by, and
+ * a second pointer into it is dismissed at once. */
+#include "heap/guarded/leaks.h"
+
+#include "heap/guarded/validate.h"
+
+/* Poison inside a block, such as that of a task's stack frames, is left as it is. */
+static void repaint(addr_t start, bytes_t size, uint8_t from, uint8_t to)
+{
+    for (uint8_t *shadow = shadow_of(start); shadow < shadow_of(start + size); shadow++)
+        if (*shadow == from)
+            *shadow = to;
+}
+
+/* The unreached block that `pointer` leads into, or 0. */
+static addr_t block_at(const struct guarded *heap, addr_t pointer)
+{
+    if (has_header(&heap->chunks, pointer))
+        return pointer;
+    addr_t at = round_down(pointer - 1, GRANULE);
+    if (shadow_is_poison(*shadow_of(at)) && !shadow_is_stack_poison(*shadow_of(at)))
+        return 0;
+    for (; at > heap->chunks.first && *shadow_of(at) != SHADOW_REACHED; at -= GRANULE)
+        if (*shadow_of(at) == SHADOW_HEADER)
+            return at + GRANULE;
+    return 0;
+}
+
+void leaks_reach(struct leak_scan *scan, addr_t pointer)
+{
+    const struct guarded *heap = scan->heap;
+    if (pointer < heap->chunks.first + sizeof(struct header) || pointer >= heap->chunks.bump)
+        return;
+    addr_t start = block_at(heap, pointer);
+    if (!start || !header_is_allocated(header_of(start)))
+        return;
+    *shadow_of(start - GRANULE) = SHADOW_REACHED;
+    repaint(start, payload_size(heap, start), SHADOW_OPEN, SHADOW_REACHED);
+    header_link(header_of(start), scan->pending);
+    scan->pending = start;
+}
+
+/* A packed structure may hold a pointer at any byte. Chance matches would be four times as many,
+ * so such a word counts only if it is exactly a block's start. */
+static void reach_unaligned(struct leak_scan *scan, unsigned word, unsigned next_word)
+{
+    for (unsigned shift = 8; shift < 32; shift += 8) {
+        addr_t pointer = word >> shift | next_word << (32 - shift);
+        if (has_header(&scan->heap->chunks, pointer))
+            leaks_reach(scan, pointer);
+    }
+}
+
+void leaks_scan_range(struct leak_scan *scan, struct range range)
+{
+    struct range own = {address_of(scan->heap), address_of(scan->heap + 1)};
+    for (addr_t at = round_up(range.start, 4); at + 4 <= range.end; at += 4) {
+        uint8_t code = *shadow_of(at);
+        if ((shadow_is_poison(code) && code != SHADOW_REACHED) || range_holds(own, at))
+            continue;
+        leaks_reach(scan, WORD(at));
+        if (at + 4 < range.end && WORD(at + 4))
+            reach_unaligned(scan, WORD(at), WORD(at + 4));
+    }
+}
+
+void leaks_visit(struct guarded *heap, leak_roots *roots, const void *roots_context, bool reached,
+                 block_visitor *visit, void *context)
+{
+    irq_state state = irq_lock();
+    struct leak_scan scan = {heap, 0};
+    roots(&scan, roots_context);
+    while (scan.pending) {
+        addr_t start = scan.pending;
+        scan.pending = header_next(header_of(start));
+        header_unlink(header_of(start));
+        leaks_scan_range(&scan, (struct range){start, start + payload_size(heap, start)});
+    }
+    if (!reached)
+        guarded_walk(heap, visit, context);
+
+    addr_t at = heap->chunks.first + TAG_BYTES;
+    while ((at = shadow_find_above(at, heap->chunks.bump, SHADOW_REACHED))) {
+        struct block block;
+        *shadow_of(at) = SHADOW_HEADER;
+        (void)guarded_describe(heap, at + GRANULE, &block);
+        repaint(block.start, block.size, SHADOW_REACHED, SHADOW_OPEN);
+        if (reached)
+            visit(&block, context);
+        at = block.extent.end + TAG_BYTES;
+    }
+    irq_unlock(state);
+}

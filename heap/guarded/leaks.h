@@ -1,0 +1,23 @@
+/* The leak scan: which blocks of a guarded heap does nothing point to?
+ *
+ * It is conservative. Any aligned word that holds an address in a block, or just past it, keeps
+ * that block. The scan needs no memory of its own, and masks interrupts until it ends. */
+#pragma once
+
+#include "heap/guarded/guarded.h"
+
+struct leak_scan {
+    struct guarded *heap;
+    addr_t pending; /* reached blocks that are still to be scanned, linked through their headers */
+};
+
+/* For `roots` to call: the words of `range` are roots. Poisoned RAM is passed over. */
+void leaks_scan_range(struct leak_scan *scan, struct range range);
+void leaks_reach(struct leak_scan *scan, addr_t pointer);
+
+typedef void leak_roots(struct leak_scan *scan, const void *context);
+
+/* Visits the allocated blocks that the roots do not reach, or with `reached` those that they do.
+ * `visit` must not use the heap. */
+void leaks_visit(struct guarded *heap, leak_roots *roots, const void *roots_context, bool reached,
+                 block_visitor *visit, void *context);

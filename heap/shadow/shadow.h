@@ -1,0 +1,128 @@
+/* The shadow: one byte for each 8-byte granule of RAM.
+ *
+ * 0 means that the whole granule may be used, 1 to 7 that only its first so many bytes may, and
+ * anything else names the reason why none may. */
+#pragma once
+
+#include "hal/memory_map.h"
+
+enum {
+    GRANULE = 8,
+    LONGEST_INLINE_FILL = 64, /* in granules */
+};
+
+enum shadow_code {
+    SHADOW_OPEN = 0,
+
+    /* The compiler writes these. */
+    SHADOW_FRAME_START = 0xF1,
+    SHADOW_FRAME_GAP = 0xF2,
+    SHADOW_FRAME_END = 0xF3,
+    SHADOW_OUT_OF_SCOPE = 0xF8,
+
+    SHADOW_ALLOCA_BEFORE = 0xF4,
+    SHADOW_ALLOCA_AFTER = 0xF5,
+    SHADOW_GLOBAL_GAP = 0xF9,
+    SHADOW_RESERVED = 0xFE,   /* Cordon's own memory */
+    SHADOW_NULL_ALIAS = 0xFF, /* the start of RAM, onto which a hook masks the null page */
+
+    SHADOW_RED_ZONE = 0xE0,  /* between blocks, or never handed out */
+    SHADOW_HEADER = 0xE1,    /* a guarded block starts, or once started, after this granule */
+    SHADOW_FREED = 0xE2,     /* handed out once, and no longer */
+    SHADOW_SPAN = 0xE3,      /* a struct span starts here */
+    SHADOW_OBJECT = 0xE4,    /* an object starts after this granule, which ends with its span */
+    SHADOW_COUNTED = 0xE5,   /* the header of a `refcount` object */
+    SHADOW_COLLECTED = 0xE6, /* the header of a `gc` object */
+    SHADOW_REACHED = 0xE7,   /* only during a leak scan */
+};
+
+extern char cordon_shadow_offset[], cordon_shadow_mask[];
+extern const uint8_t cordon_shadow[];
+
+/* `address` must be in RAM. */
+HOT uint8_t *shadow_of(addr_t address)
+{
+    return (uint8_t *)((uintptr_t)cordon_shadow_offset + address / GRANULE);
+}
+
+/* For any address: one outside RAM is masked onto the shadow of some address within. The null page
+ * lands on the start of RAM, which is always poisoned. So "open" can be believed, and costs no
+ * test of the address; anything else has to be looked into. */
+HOT const uint8_t *shadow_masked(addr_t address)
+{
+#ifdef CORDON_RAM_BITS /* on a board, one instruction extracts the granule */
+    return cordon_shadow + (address << (32 - CORDON_RAM_BITS) >> (35 - CORDON_RAM_BITS));
+#else
+    return cordon_shadow + (address / GRANULE & address_of(cordon_shadow_mask));
+#endif
+}
+
+static inline bool shadow_is_poison(uint8_t code)
+{
+    return (int8_t)code < 0;
+}
+
+/* Whether a granule may be used up to and including the byte at `offset`. */
+HOT bool shadow_allows(const uint8_t *shadow, unsigned offset)
+{
+    /* NOLINTNEXTLINE(bugprone-signed-char-misuse,cert-str34-c): poison is meant to be negative */
+    int code = (int8_t)*shadow;
+    return !code || code > (int)offset;
+}
+
+static inline bool shadow_is_heap_poison(uint8_t code)
+{
+    return code >= SHADOW_RED_ZONE && code <= SHADOW_REACHED;
+}
+
+static inline bool shadow_is_stack_poison(uint8_t code)
+{
+    return code >= SHADOW_FRAME_START && code <= SHADOW_OUT_OF_SCOPE;
+}
+
+/* Whether `start` is 8-aligned, in RAM, and follows a granule marked `code`. */
+static inline bool shadow_marks(addr_t start, enum shadow_code code)
+{
+    return start % GRANULE == 0 && is_shadowed(start - GRANULE) &&
+           *shadow_of(start - GRANULE) == code;
+}
+
+void shadow_fill_long(uint8_t *shadow, uint8_t code, unsigned count);
+
+/* Sets `count` bytes of the shadow. Most blocks need a few, which is less work than a call. */
+HOT void shadow_fill(uint8_t *shadow, uint8_t code, unsigned count)
+{
+    if (!HAS_UNALIGNED_ACCESS || unlikely(count > LONGEST_INLINE_FILL)) {
+        shadow_fill_long(shadow, code, count);
+    } else if (count >= 4) { /* the last word may overlap the one before it */
+        uint8_t *last = shadow + count - 4;
+        for (; shadow < last; shadow += 4)
+            UNALIGNED_WORD(shadow) = code * 0x01010101U;
+        UNALIGNED_WORD(last) = code * 0x01010101U;
+    } else if (count) {
+        shadow[0] = shadow[count / 2] = shadow[count - 1] = code;
+    }
+}
+
+/* In both, `start` is a multiple of 8. Poison covers a last partial granule whole. */
+HOT void shadow_poison(addr_t start, bytes_t size, enum shadow_code code)
+{
+    shadow_fill(shadow_of(start), code, (size + GRANULE - 1) / GRANULE);
+}
+
+HOT void shadow_open(addr_t start, bytes_t size)
+{
+    uint8_t *shadow = shadow_of(start);
+    if (size % GRANULE)
+        shadow[size / GRANULE] = size % GRANULE;
+    shadow_fill(shadow, SHADOW_OPEN, size / GRANULE);
+}
+
+/* The first byte of a range in RAM that may not be used, or its end. */
+addr_t shadow_first_bad(addr_t start, addr_t end);
+
+/* The nearest granule marked `code` at or below `from`, down to `floor`; 0 if there is none. */
+addr_t shadow_find_below(addr_t from, addr_t floor, enum shadow_code code);
+
+/* The first granule marked `code` from `from`, a multiple of 8, up to `end`; 0 if there is none. */
+addr_t shadow_find_above(addr_t from, addr_t end, enum shadow_code code);

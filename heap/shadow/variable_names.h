@@ -1,0 +1,8 @@
+/* The way from an address to the name of the variable that lies there, or nearest to it. */
+#pragma once
+
+#include "heap/finding.h"
+
+/* These fill in the variable's name and extent, where they can be found. */
+void variable_locate_global(struct finding *finding);
+void variable_locate_local(struct finding *finding);

@@ -1,0 +1,83 @@
+/* A site is who made a call: a place in the code, a command of the monitor, or nobody known. */
+#pragma once
+
+#include "hal/memory_map.h"
+
+enum site_kind {
+    SITE_NONE,
+    SITE_CODE,
+    SITE_COMMAND,
+};
+
+/* One word, as every block keeps two. Only the functions below look inside. */
+typedef struct {
+    unsigned word;
+} site_t;
+
+/* Commands are numbered from the address of the core's own registers, where no code can be. */
+#define FIRST_COMMAND_SITE 0xE0000000U
+#define MOST_COMMAND_SITES (1U << 24)
+
+#define NO_SITE ((site_t){0})
+
+/* The caller of the function that this stands in. */
+#define CALLER site_in_code(address_of(__builtin_return_address(0)))
+
+static inline site_t site_in_code(addr_t return_address)
+{
+    return (site_t){return_address};
+}
+
+/* As if the instruction at `address` had been a call. */
+static inline site_t site_of_instruction(addr_t address)
+{
+    return site_in_code(address + 3);
+}
+
+static inline site_t site_of_command(unsigned number)
+{
+    return (site_t){FIRST_COMMAND_SITE + number % MOST_COMMAND_SITES};
+}
+
+static inline enum site_kind site_kind(site_t site)
+{
+    if (site.word - FIRST_COMMAND_SITE < MOST_COMMAND_SITES)
+        return SITE_COMMAND;
+    return site.word ? SITE_CODE : SITE_NONE;
+}
+
+static inline addr_t site_return_address(site_t site)
+{
+    return site.word;
+}
+
+/* An address inside the instruction that a site in the code stands for. */
+static inline addr_t site_instruction(site_t site)
+{
+    return site.word - 3;
+}
+
+/* Whether it is in the code of Cordon or of the C library; or in the rest, the program's. */
+static inline bool site_is_runtimes(site_t site)
+{
+    return is_runtime_code(site.word);
+}
+
+static inline bool site_is_programs(site_t site)
+{
+    return is_code(site.word) && !is_runtime_code(site.word);
+}
+
+static inline unsigned site_command(site_t site)
+{
+    return site.word - FIRST_COMMAND_SITE;
+}
+
+/* Differs between any two sites: for checksums, hash tables and comparing. */
+static inline unsigned site_key(site_t site)
+{
+    return site.word;
+}
+
+/* Gives the `depth` callers of the call from `site` that is now running, padded with NO_SITE. */
+typedef void caller_finder(site_t site, site_t *callers, unsigned depth);

@@ -1,0 +1,6 @@
+#include "kernel/malloc/heaps/textbook.h"
+
+struct manager *default_heap_start(struct range space)
+{
+    return start_textbook(segregated_init, space);
+}

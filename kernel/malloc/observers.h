@@ -1,0 +1,32 @@
+/* The one hook on malloc, realloc and free. Recording, arena scopes and going on after a finding
+ * each have an observer, and none needs to know of the others. */
+#pragma once
+
+#include "heap/manager.h"
+
+/* Every call is described like a realloc: a malloc has no `old`, and a free no `size`. */
+struct heap_call {
+    struct manager *manager; /* NULL until it is known */
+    addr_t old, start;
+    bytes_t size;
+    site_t site;
+};
+
+/* Either function may be NULL. Both may be called in an interrupt handler. */
+struct observer {
+    /* Before every call. For a malloc whose manager is NULL, it may choose one. */
+    void (*before)(struct heap_call *call);
+    /* After a call that has given a block, at `start`. */
+    void (*after)(const struct heap_call *call);
+    struct observer *next;
+};
+
+/* The list is empty again whenever the default heap starts afresh. */
+extern struct observer *observers;
+
+/* Adding one twice is harmless. */
+void observers_add(struct observer *observer);
+
+/* The first returns the manager, as the observers have left it. */
+struct manager *observers_before(struct manager *manager, addr_t old, bytes_t size, site_t site);
+void observers_after(const struct heap_call *call);

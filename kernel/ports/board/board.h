@@ -1,0 +1,25 @@
+/* Running a program on a board, where Cordon is the whole system. */
+#pragma once
+
+#include "hal/machine.h"
+
+/* Starts the guards afresh, with an empty heap. */
+void system_reset(void);
+
+/* Tells whoever listens how the run has ended. */
+void system_announce_end(int status);
+
+/* A source for console_read() that waits. The fuse does not burn meanwhile. */
+int system_wait_for_byte(void);
+
+/* Runs the constructors and main(), then exits. */
+PUBLIC _Noreturn void cordon_run_program(int argc, char **argv);
+
+/* Calls what atexit() has been given, newest first. */
+void run_exit_handlers(int status);
+
+/* From now on, the default heap's calls are sent to the `cordon` command. */
+void record_start(void);
+
+/* Starts the fuse anew, if the image has one. */
+void fuse_light(void);

@@ -1,0 +1,103 @@
+#include "hal/cortex_m/countdown.h"
+#include "hal/memory_map.h"
+#include "heap/shadow/shadow.h"
+#include "kernel/ports/board/board.h"
+#include "kernel/ports/board/clock.h"
+#include "kernel/ports/runtime.h"
+#include "kernel/ports/settings.h"
+#include "kernel/report/json.h"
+#include "kernel/report/report.h"
+#include "kernel/report/verdict.h"
+
+void system_reset(void)
+{
+    struct range gap = layout_first_gap();
+    runtime_reset(layout_region());
+    shadow_poison(gap.start, gap.end - gap.start, SHADOW_GLOBAL_GAP);
+    if (SETTING(record))
+        record_start();
+}
+
+/* On a board, the guards are up before any of the program runs. */
+bool port_is_checking(void)
+{
+    return true;
+}
+
+bool port_try_to_start(void)
+{
+    return true;
+}
+
+void port_ensure_started(void)
+{
+}
+
+bool port_stack_has_overrun(addr_t sp)
+{
+    (void)sp;
+    return false;
+}
+
+void port_allow_other_stacks(void)
+{
+}
+
+bool port_owns_console(void)
+{
+    return true;
+}
+
+void port_announce_finding(const struct finding *finding, const struct backtrace *backtrace)
+{
+    if (console.framed && !console.reports_are_output)
+        json_finding(finding, backtrace);
+}
+
+__attribute__((used)) static void stop_with(int unused, const struct registers *registers)
+{
+    (void)unused;
+    verdict.stopped = registers;
+    verdict_end(STATUS_FINDING);
+}
+
+__attribute__((naked)) _Noreturn void port_stop_at_finding(void)
+{
+    CORE_CALL_WITH_REGISTERS(stop_with);
+}
+
+void port_name_image(void)
+{
+    if (!console.framed) {
+        report("  image      ");
+        console_print_image_id(CHANNEL_REPORT);
+        report("\n");
+    }
+}
+
+void system_announce_end(int status)
+{
+    countdown_stop();
+    if (console.framed) {
+        json_heap_totals();
+        console_print(CHANNEL_CONTROL, "exit %d\n", status);
+    } else {
+        report_begin();
+        report("cordon: exit status %d\n", status);
+    }
+}
+
+int system_wait_for_byte(void)
+{
+    int byte = io_poll();
+    if (byte == IO_NONE) {
+        countdown_pause();
+        if (SETTING(emulated)) /* how long the host takes is no part of the run */
+            clock_pause();
+        byte = io_get();
+        if (SETTING(emulated))
+            clock_resume();
+        countdown_resume();
+    }
+    return byte;
+}

@@ -1,0 +1,108 @@
+/* The small library, which firmware on a Cortex-M0 gets by default, leaves out some files to save
+ * flash. This one stands in for them. */
+#include "heap/shadow/variable_names.h"
+#include "kernel/console/frames.h"
+#include "kernel/ports/settings.h"
+#include "kernel/report/backtrace.h"
+#include "kernel/report/heap_reports.h"
+#include "kernel/report/keep_going.h"
+#include "kernel/report/wording.h"
+
+/* ---- For heap/shadow/variable_names.c */
+
+void variable_locate_global(struct finding *finding)
+{
+    (void)finding;
+}
+
+void variable_locate_local(struct finding *finding)
+    __attribute__((alias("variable_locate_global")));
+
+/* ---- For kernel/console/frames.c: firmware's console is never framed */
+
+void frames_write(enum channel channel, const uint8_t *byte, const uint8_t *end)
+{
+    (void)channel, (void)byte, (void)end;
+}
+
+/* ---- For kernel/ports/settings.c */
+
+const char *settings_problem(void)
+{
+    return SETTING(frames) > 1 || SETTING(keep_going) ? "this setting needs -lcordon-full" : NULL;
+}
+
+/* ---- For kernel/report/wording.c */
+
+const char *article_for(unsigned number)
+{
+    (void)number;
+    return "a";
+}
+
+void describe_variable(struct printer *printer, const struct finding *finding)
+{
+    (void)printer, (void)finding;
+}
+
+const char *hint_for(const struct finding *finding)
+{
+    (void)finding;
+    return "";
+}
+
+/* ---- For kernel/report/backtrace.c */
+
+caller_finder *backtrace_caller_finder(void)
+{
+    return NULL;
+}
+
+void backtrace_of_call(struct backtrace *backtrace, site_t site)
+{
+    backtrace->frames[0] = site;
+    backtrace->count = site_kind(site) != SITE_NONE;
+}
+
+/* The stopped instruction, or else its caller. */
+void backtrace_of_trap(struct backtrace *backtrace, const struct registers *registers)
+{
+    site_t stopped = site_of_instruction(registers->r[REG_PC]);
+    backtrace->frames[0] = site_is_programs(stopped) ? stopped : site_in_code(registers->r[REG_LR]);
+    backtrace->count = site_is_programs(backtrace->frames[0]);
+}
+
+void backtrace_of_overflow(struct backtrace *backtrace, const struct registers *registers)
+{
+    (void)registers;
+    backtrace->count = 0;
+}
+
+/* ---- For kernel/report/holders.c */
+
+void report_holders(struct manager *manager)
+{
+    (void)manager;
+}
+
+/* ---- For kernel/report/keep_going.c */
+
+void keep_going_start(void)
+{
+}
+
+bool keep_going_is_new(const struct finding *finding)
+{
+    (void)finding;
+    return true;
+}
+
+bool keep_going_will_undo(addr_t end)
+{
+    (void)end;
+    return false;
+}
+
+void keep_going_undo(void)
+{
+}

@@ -1,0 +1,73 @@
+
+/* What happens after a trap. */
+#include "hal/cortex_m/thumb.h"
+#include "heap/shadow/check_access.h"
+#include "kernel/console/console.h"
+#include "kernel/hooks/access.h"
+#include "kernel/ports/runtime.h"
+#include "kernel/report/verdict.h"
+
+static const char *const causes[] = {
+    [TRAP_FAULT] = "a bad instruction, or a jump to what is not code",
+    [TRAP_BAD_ADDRESS] = "an access that no memory allows",
+    [TRAP_BAD_JUMP] = "a jump to what is not code",
+    [TRAP_BAD_INSTRUCTION] = "an undefined instruction or a trap",
+    [TRAP_UNALIGNED] = "an unaligned access",
+    [TRAP_DIVIDE_BY_ZERO] = "division by zero",
+    [TRAP_NO_HANDLER] = "an interrupt without a handler",
+    [TRAP_STACK] = "",
+    [TRAP_COUNTDOWN] = "a SysTick interrupt without a handler",
+};
+
+/* Firmware's stack usually lies above Cordon's variables, and so has gone through them. */
+static void forget_what_the_stack_overran(void)
+{
+    if (layout_stack().end > address_of(&verdict)) {
+        verdict = (struct verdict){0};
+        console = (struct console){0};
+    }
+}
+
+_Noreturn void core_trapped(const struct trap *trap)
+{
+    if (trap->cause == TRAP_COUNTDOWN)
+        port_check_fuse(trap);
+    addr_t sp = trap->registers.r[REG_SP], pc = trap->registers.r[REG_PC];
+    struct finding finding = {FINDING_CPU_FAULT, ACTION_OTHER, site_of_instruction(pc),
+                              .detail = causes[trap->cause]};
+    if (trap->has_address)
+        finding.address = trap->address;
+    if (trap->cause == TRAP_STACK || sp < layout_ram().start + 2 * NULL_PAGE ||
+        (trap->on_main_stack && port_stack_has_overrun(sp))) {
+        finding = (struct finding){FINDING_STACK_OVERFLOW, ACTION_OTHER, finding.site,
+                                   .detail = "the stack is used up"};
+        forget_what_the_stack_overran();
+    } else if (pc < NULL_PAGE) {
+        finding.kind = FINDING_NULL;
+        finding.detail = "a call through a null pointer";
+    } else if (trap->has_address && trap->address < NULL_PAGE) {
+        finding.kind = FINDING_NULL;
+        finding.detail = "an access to the null page";
+    } else if (trap->size && trap->address >= layout_globals().start) {
+        /* An unaligned access that leaves its block is first of all an overflow. */
+        struct finding access = {.action = trap->is_write ? ACTION_WRITE : ACTION_READ,
+                                 finding.site,
+                                 trap->address,
+                                 trap->size};
+        if (!access_is_legal(&access))
+            finding = access;
+    }
+
+    /* The optimiser may give a load the line where its value is used; its check keeps its own. */
+    struct registers stopped = trap->registers;
+    if (trap->has_address && is_load_hook(thumb_callee(pc + 1)))
+        stopped.r[REG_PC] -= 2;
+
+    struct backtrace backtrace;
+    (trap->cause == TRAP_STACK ? backtrace_of_overflow : backtrace_of_trap)(&backtrace, &stopped);
+    if (!backtrace.count && site_kind(verdict.command) == SITE_COMMAND)
+        backtrace = (struct backtrace){1, {finding.site = verdict.command}};
+    verdict_add(&finding, &backtrace);
+    verdict.stopped = &trap->registers;
+    verdict_end(STATUS_FINDING);
+}

@@ -1,0 +1,29 @@
+/* What a finding does to a run: it is reported, and ends the run unless that was told to go on. */
+#pragma once
+
+#include "heap/finding.h"
+#include "kernel/report/backtrace.h"
+
+enum {
+    STATUS_FINDING = 99,
+    STATUS_FUSE = 124,
+    STATUS_FAILED = 125,
+};
+
+struct verdict {
+    unsigned findings;
+    bool reporting;
+    site_t command;             /* of the monitor: what a trap outside the program is put down to */
+    void (*on_end)(int status); /* if it is NULL or returns, the machine stops */
+    const struct registers *stopped; /* the program's, if it ends before main() has returned */
+};
+extern struct verdict verdict;
+
+/* Reports and counts a finding, and returns. */
+void verdict_add(struct finding *finding, const struct backtrace *backtrace);
+
+/* Ends the run with `status`, or with STATUS_FINDING if there was one. */
+_Noreturn void verdict_end(int status);
+
+/* Ends the run with STATUS_FAILED, because Cordon cannot do its job. */
+_Noreturn void verdict_refuse(const char *why);

@@ -1,0 +1,3 @@
+#include "monitor/shell/monitor.h"
+
+void (*const monitor_program)(int argc, char **argv) = NULL;
