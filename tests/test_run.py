@@ -47,6 +47,20 @@ def test_a_report_says_where(program, body, before, words):
     assert words in cordon("run", program(body, before)).err
 
 
+def test_a_write_before_an_alloca_is_found(program):
+    done = cordon("run", program("int n = 10; char *p = __builtin_alloca(n); p[-1] = 0;"))
+    assert done.returncode == 99 and "1 byte before a 10-byte array of variable" in done.err
+
+
+@pytest.mark.parametrize(
+    "call, size",
+    [('strlcat(strcpy(p, "abcd"), "efgh", 99)', 9), ("wmemset((wchar_t *)p, 0, 3)", 12)],
+)
+def test_libc_checks_all_that_it_writes(program, call, size):
+    done = cordon("run", program(f"char *p = malloc(8); {call}; free(p);", "#include <wchar.h>"))
+    assert done.returncode == 99 and f"heap-buffer-overflow: write of {size} bytes" in done.err
+
+
 WRAPPERS = """
 __attribute__((always_inline)) inline static int peek(int *p) { return *p; }
 __attribute__((noinline)) static int outer(int *p) { return peek(p) + 1; }
@@ -142,6 +156,15 @@ def test_keep_going_reports_each_finding_once(program):
     assert re.findall(r"error\[(\w+)\]", done.err) == ["E3062", "E3062", "E3062", "E3061"]
 
 
+def test_keep_going_tells_two_kinds_at_one_site_apart(program):
+    body = """char *live = malloc(4), *freed = malloc(8), *both[] = {live, freed};
+        free(freed);
+        for (int i = 0; i < 2; i++) both[i][4] = 0;
+        free(live);"""
+    done = cordon("run", program(body), "--keep-going", "-O0")
+    assert re.findall(r"error\[(\w+)\]", done.err) == ["E3062", "E3060"]
+
+
 def test_a_program_cannot_forge_or_hide_a_finding(program):
     forgery = r"""const char *text = "error[E3060] x: y\n  access     0x00000500\n"
         "cordon: exit status 99\n\xfe\nexit 99\n\xfb\xf8";
@@ -177,6 +200,16 @@ def test_the_same_run_gives_the_same_bytes(program, tmp_path):
     runs = [cordon("run", source, "--json", tmp_path / f"{n}.json") for n in range(2)]
     assert (runs[0].stdout, runs[0].stderr) == (runs[1].stdout, runs[1].stderr)
     assert (tmp_path / "0.json").read_bytes() == (tmp_path / "1.json").read_bytes()
+
+
+def test_json_with_a_backslash_in_a_name(program, tmp_path):
+    """In the C locale, the compiler spells a letter outside ASCII with a backslash."""
+    source = program("char *p = café; p[3] = 0;", "char café[3];")
+    cordon("run", source, "--json", tmp_path / "r.json", env={**os.environ, "LC_ALL": "C"})
+    findings = json.loads((tmp_path / "r.json").read_text())["findings"]
+    assert [found["where"] for found in findings] == [
+        r"0 bytes after a 3-byte global, `caf\U000000e9`"
+    ]
 
 
 def test_json_with_an_awkward_path(program, tmp_path):

@@ -264,6 +264,17 @@ TEST(any_overwritten_guard_byte_is_found_at_free_and_by_the_checker)
     }
 }
 
+TEST(of_two_damaged_blocks_the_checker_names_the_lower)
+{
+    struct manager *heap = new_guarded(MEGABYTE);
+    addr_t a = get(heap, 20), b = get(heap, 20);
+    *(uint8_t *)pointer_to(a + 20) ^= 0x10;
+    *(uint8_t *)pointer_to(b + 20) ^= 0x10;
+    EXPECT(!heap->ops->check(heap, HERE));
+    struct finding found = take_finding();
+    EXPECT(found.culprit == a + 20 && found.block.start == a);
+}
+
 TEST(an_overwritten_canary_is_found_when_the_next_block_is_freed)
 {
     for (bytes_t size = 1; size <= 16; size++) {

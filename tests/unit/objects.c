@@ -217,6 +217,23 @@ TEST(promotion_leaves_other_managers_alone_and_keeps_inner_pointers)
     EXPECT(node_at(promote(node, NULL, to, HERE))->fields[1] == text + 5);
 }
 
+TEST(a_copy_promoted_into_gc_keeps_its_young_target_alive)
+{
+    begin(1);
+    struct gc *gc = in_ram(sizeof *gc);
+    gc_init(gc, &graph.first_root);
+    addr_t spaces = mem_map(512);
+    EXPECT(gc_use_spaces(gc, (struct range){spaces, spaces + 512}));
+    addr_t young = gc_new(gc, &node_type, HERE), original = get(default_manager, 16);
+    node_at(young)->id = 2;
+    *node_at(original) = (struct node){{young}, 1};
+    graph.slots[0] = promote(original, &node_type, &gc->old.manager, HERE);
+    struct range to = gc->spare;
+    EXPECT(gc_is_young(young) && gc_collect_young(gc, &to, THERE));
+    addr_t moved = node_at(graph.slots[0])->fields[0];
+    EXPECT(moved != young && is_usable(moved, 16) && node_at(moved)->id == 2);
+}
+
 static uint8_t snapshot[4 << 20];
 
 static void take_snapshot(void)

@@ -35,3 +35,14 @@ TEST(a_fill_covers_its_granules_and_no_others)
             EXPECT(shadow[i] == (i - 5 < count ? SHADOW_FREED : SHADOW_OPEN));
     }
 }
+
+TEST(the_tail_of_a_granule_before_freed_bytes_is_an_overflow)
+{
+    addr_t start = open_stretch() + 64;
+    shadow_open(start, 5);
+    shadow_poison(start + GRANULE, GRANULE, SHADOW_FREED);
+    struct finding tail = {.address = start + 5, .size = 1};
+    struct finding freed = {.address = start + GRANULE, .size = 1};
+    EXPECT(!access_is_legal(&tail) && tail.kind == FINDING_HEAP_OVERFLOW);
+    EXPECT(!access_is_legal(&freed) && freed.kind == FINDING_USE_AFTER_FREE);
+}
