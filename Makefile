@@ -11,10 +11,11 @@ PYTHON := /usr/bin/python3
 CORDON := build/bin/cordon
 LIBRARY = $(MAKE) -s --no-print-directory -j$(shell nproc) -f linker/library.mk
 
-TO_RUN := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm python3
+TO_RUN := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm python3 python3-pyelftools \
+    gcc libc6-dev
 FOR_CXX := libstdc++-arm-none-eabi-newlib
 TO_FLASH := openocd python3-serial
-TO_TEST = python3-pytest python3-pytest-xdist gcc g++ libc6-dev cmake git \
+TO_TEST = python3-pytest python3-pytest-xdist g++ valgrind cmake git \
     $(REAL_PROGRAMS) $(TO_FLASH)
 TO_LINT := clang-format clang-tidy flake8 black mypy
 REAL_PROGRAMS := duktape-dev libstb-dev uthash-dev

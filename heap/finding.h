@@ -10,6 +10,7 @@ enum finding_kind {
     FINDING_HEAP_OVERFLOW,
     FINDING_HEAP_CORRUPTION,
     FINDING_LEAK,
+    FINDING_UNINITIALISED,
     FINDING_STACK_BUFFER_OVERFLOW,
     FINDING_USE_AFTER_SCOPE,
     FINDING_STACK_OVERFLOW,
@@ -55,6 +56,11 @@ struct finding {
     site_t next_allocated; /* of the block after it, whose header is damaged */
     const char *name;      /* of a variable; not terminated */
     unsigned name_length;
+
+    /* Of a value that was never set. */
+    const char *source; /* a sentence on where it comes from */
+    site_t declared;    /* in the function whose local it is */
+    int frame_offset;   /* of that local, from the top of its frame; 0 if it is in a register */
 };
 
 /* The layer above supplies this. It may end the run; if it returns, the caller must carry on

@@ -40,10 +40,19 @@ SECTIONS
     .text : {
         cordon_code_start = .;
         cordon_runtime_start = .;
+        cordon_strings_start = .;
+        *libcordon*.a:*-str*.o(.text .text.*) *libcordon*.a:*-memchr*.o(.text .text.*)
+        *lib[cg]_nano.a:*-st[rp][cln]*.o(.text .text.*) *libcordon*.a:string.o(.text .text.*)
+        cordon_strings_end = .;
+        cordon_arithmetic_start = .;
+        *libm.a:*(.text .text.*)
+        *libgcc.a:*[sd]f*.o(.text .text.*) *libgcc.a:*div*.o(.text .text.*)
+        *libgcc.a:*mod*.o(.text .text.*) *libgcc.a:*[sd]i[23].o(.text .text.*)
+        *libgcc.a:*[sd]c3.o(.text .text.*) *libgcc.a:*lcmp.o(.text .text.*)
+        cordon_arithmetic_end = .;
         *libcordon*.a:*(.text .text.*)
         *libc_nano.a:*(.text .text.*)
         *libg_nano.a:*(.text .text.*)
-        *libm.a:*(.text .text.*)
         *libgcc.a:*(.text .text.*)
         *libstdc++.a:*(.text .text.*)
         */boards/*/cxx.o(.text .text.*)

@@ -52,7 +52,8 @@ FIRMWARE_ONLY := kernel/ports/firmware.c kernel/hooks/access.c
 BOARD_ONLY := hal/drivers/uart.c $(addprefix hal/cortex_m/,startup.c mpu.c countdown.c) \
     $(filter-out $(OPTIONAL),$(wildcard kernel/ports/board/*.c)) kernel/report/json.c \
     kernel/hooks/access.c
-COMMON := heap/core.c $(filter-out $(HEAP_CORE) $(OPTIONAL) $(FIRMWARE_ONLY) $(BOARD_ONLY) hal/boards/%,\
+COMMON := heap/core.c $(filter-out $(HEAP_CORE) $(OPTIONAL) $(FIRMWARE_ONLY) $(BOARD_ONLY) \
+    hal/boards/% monitor/host/%,\
     $(sort $(shell find hal heap kernel monitor -name '*.c')))
 
 # ---- A few builds serve every core. These are the compiler's multilib folders for each.
@@ -202,11 +203,17 @@ $(eval $(call copy,$(wildcard monitor/replay/traces/*.rep),$(LIB)/traces))
 $(eval $(call copy,$(wildcard monitor/host/cordon/*.py),$(LIB)/python/cordon))
 $(eval $(call copy,linker/CordonConfig.cmake,$(BUILD)/lib/cmake/Cordon))
 
+PLUGIN := $(wildcard monitor/host/plugin/*.c)
+$(LIB)/plugin.so: $(PLUGIN) $(wildcard monitor/host/plugin/*.h) hal/emulator.h heap/shadow/codes.h
+	@mkdir -p $(@D)
+	$(CC) -std=gnu11 -O2 -g -Wall -D_GNU_SOURCE -I. -ffile-prefix-map=$(CURDIR)=cordon -flto \
+	    -shared -fPIC -fvisibility=hidden $(PLUGIN) -o $@
+
 $(BUILD)/bin/cordon: monitor/host/launcher.py
 	install -D $< $@
 
 .PHONY: all command $(BOARDS)
-command: $(COPIES) $(BUILD)/bin/cordon $(LIB)/cordon.specs $(LIB)/libc-names
+command: $(COPIES) $(BUILD)/bin/cordon $(LIB)/cordon.specs $(LIB)/libc-names $(LIB)/plugin.so
 $(foreach name,$(BOARDS),$(eval $(name): command $(ARCHIVES_$(name)) \
     $(addprefix $(LIB)/boards/$(name)/,board.ini memory.ld large-memory.ld cxx.o)))
 all: $(BOARDS) $(foreach name,$(FAMILIES),$(ARCHIVES_$(name))) | \

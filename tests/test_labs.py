@@ -11,6 +11,7 @@ LESSONS = {
     "overflow": ["E3062", "E3063", ": 0x07 (7)"],
     "churn": ["1000 rounds moved the bump pointer by 0 bytes", "by 40 bytes"],
     "leak": ["out of memory", "memory-leak: 600 bytes in 6 blocks"],
+    "uninitialised": ["cell 0  00000101", "cell 0  ????????", "0000????", "E3065", "yes"],
     "fragmentation": [
         "296 of 1024 bytes are free, and the largest hole is 144",
         "720 bytes in 1 block",

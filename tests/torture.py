@@ -3,6 +3,7 @@
 A program passes by returning 0. torture.txt gives the reason for each that does not."""
 
 import glob
+import json
 import os
 import re
 import sys
@@ -30,9 +31,11 @@ def inputs(path):
 
 def outcome(path, level, folder):
     with tempfile.TemporaryDirectory() as files:
-        done = cordon(
-            "run", "-w", level, "--leaks", "none", "--files", files, *inputs(path), timeout=300
-        )
+        report = Path(files) / "report.json"
+        options = ["--leaks", "none", "--files", files, "--json", report]
+        done = cordon("run", "-w", level, *options, *inputs(path), timeout=300)
+        if json.loads(report.read_text()).get("plugin_mismatches"):
+            return str(path.relative_to(folder)), "plugin-mismatch"
     found = re.search(r"error\[\w+\] ([\w-]+)", done.err)
     words = {0: "pass", 124: "fuse", 125: "no-build", 134: "abort"}
     result = found[1] if found else words.get(done.returncode, f"status-{done.returncode}")

@@ -75,6 +75,14 @@ PUBLIC void cordon_fault_handler(void);
 _Noreturn void core_trapped(const struct trap *trap);
 PUBLIC _Noreturn void cordon_boot(void);
 
+/* On a board, the layer above is offered each NMI before the program is. */
+enum nmi_outcome {
+    NMI_NOT_OURS,
+    NMI_SERVED,
+    NMI_STOPS, /* the interrupted code is to be trapped */
+};
+enum nmi_outcome core_serve_nmi(void);
+
 /* Drops the stack up to `sp`, silences the program's interrupts, and calls `entry`. */
 _Noreturn void core_start_over(addr_t sp, void (*entry)(void));
 

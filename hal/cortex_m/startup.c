@@ -119,9 +119,27 @@ static void serve_uart(void)
         programs();
 }
 
+__attribute__((used)) static bool goes_on_after_nmi(void)
+{
+    enum nmi_outcome outcome = core_serve_nmi();
+    if (outcome != NMI_NOT_OURS || NMI_Handler == default_handler)
+        return outcome == NMI_SERVED;
+    NMI_Handler();
+    return true;
+}
+
+__attribute__((naked)) static void serve_nmi(void)
+{
+    __asm__("ldr r0, =goes_on_after_nmi\n ldr r1, =serve_or_trap\n bx r1\n .ltorg");
+}
+
 /* The linker puts the initial stack pointer, entry 0, in front. */
 PUBLIC __attribute__((section(".vectors"))) void (*const cordon_vectors[])(void) = {
-    Reset_Handler,        NMI_Handler,          cordon_fault_handler, cordon_fault_handler,
-    cordon_fault_handler, cordon_fault_handler, cordon_fault_handler, default_handler,
-    default_handler,      default_handler,      SVC_Handler,          default_handler,
-    default_handler,      PendSV_Handler,       SysTick_Handler,      EACH_IRQ(LIST_IRQ)};
+    Reset_Handler,        serve_nmi,
+    cordon_fault_handler, cordon_fault_handler,
+    cordon_fault_handler, cordon_fault_handler,
+    cordon_fault_handler, default_handler,
+    default_handler,      default_handler,
+    SVC_Handler,          default_handler,
+    default_handler,      PendSV_Handler,
+    SysTick_Handler,      EACH_IRQ(LIST_IRQ)};

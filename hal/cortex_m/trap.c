@@ -1,6 +1,7 @@
 /* Turns an exception into a call of core_trapped(). */
 #include "hal/cortex_m/core.h"
 #include "hal/cortex_m/registers.h"
+#include "hal/emulator.h"
 #include "hal/irq.h"
 #include "hal/memory_map.h"
 
@@ -104,6 +105,7 @@ static unsigned read_frame(addr_t sp, addr_t exception_return)
 /* Returns the exception-return code that leads to `entry->way_out`. */
 __attribute__((used)) addr_t trap_decode(struct entry *entry)
 {
+    emulator_ignore();
     trap = (struct trap){.cause = TRAP_FAULT};
     if (irq_active() == EXCEPTION_SYSTICK)
         trap.cause = TRAP_COUNTDOWN;

@@ -96,7 +96,7 @@ HOT void write_guards(struct guarded *heap, addr_t start, bytes_t size, site_t s
     struct header *header = header_of(start);
     header->tag = (struct tag){header->tag.follows_free, CHUNK_ALLOCATED, size + heap->overhead};
     header->allocated = site;
-    header_unlink(header);
+    header_seal(header);
     canary_write(start, size);
 
     uint8_t *shadow = shadow_of(start);

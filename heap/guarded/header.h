@@ -14,9 +14,9 @@
 #include "heap/site.h"
 
 struct header {
-    struct tag tag; /* the chunk's: its length is the payload's exact size plus the overhead */
-    site_t allocated;
-    unsigned seal; /* a checksum of the length, the site, and the link to a next block */
+    struct tag tag;   /* the chunk's: its length is the payload's exact size plus the overhead */
+    site_t allocated; /* where */
+    unsigned seal;    /* a checksum of the length, the site, and the link to a next block */
 };
 
 struct trailer {
@@ -64,7 +64,8 @@ HOT void header_link(struct header *header, addr_t next)
     header->seal ^= next;
 }
 
-HOT void header_unlink(struct header *header)
+/* Writes a fresh seal, whose link is 0. */
+HOT void header_seal(struct header *header)
 {
     header->seal = header_checksum(header);
 }
@@ -78,11 +79,14 @@ HOT bool header_is_allocated(const struct header *header)
     return header->tag.state == CHUNK_ALLOCATED && !header_next(header);
 }
 
-/* The 4 to 11 bytes from a payload's end to its trailer's are all canary. */
+/* The 4 to 11 bytes after a payload are canary. So are its own first 16 bytes, until the program
+ * sets them: a pointer that is read from there faults at an address that gives it away. */
 HOT void canary_write(addr_t start, bytes_t size)
 {
-    struct trailer *trailer = trailer_of(start, size);
-    if (size % GRANULE)
-        WORD(address_of(trailer) - 8) = WORD(address_of(trailer) - 4) = CANARY;
-    trailer->canary = CANARY;
+    unsigned *first = pointer_to(start), *trailer = &trailer_of(start, size)->canary;
+    if (size > GRANULE)
+        first[0] = first[1] = first[2] = first[3] = CANARY;
+    if (size)
+        trailer[-2] = trailer[-1] = CANARY;
+    *trailer = CANARY;
 }

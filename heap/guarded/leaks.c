@@ -73,7 +73,7 @@ void leaks_visit(struct guarded *heap, leak_roots *roots, const void *roots_cont
     while (scan.pending) {
         addr_t start = scan.pending;
         scan.pending = header_next(header_of(start));
-        header_unlink(header_of(start));
+        header_seal(header_of(start));
         leaks_scan_range(&scan, (struct range){start, start + payload_size(heap, start)});
     }
     if (!reached)

@@ -1,5 +1,6 @@
 #include "heap/shadow/check_access.h"
 
+#include "hal/emulator.h"
 #include "heap/manager.h"
 
 static enum finding_kind why_not(addr_t culprit)
@@ -23,7 +24,7 @@ static enum finding_kind why_not(addr_t culprit)
     }
 }
 
-addr_t access_first_bad(addr_t address, bytes_t size)
+__attribute__((noinline)) addr_t access_first_bad(addr_t address, bytes_t size)
 {
     struct range ram = layout_ram();
     if (address >= ram.end)
@@ -34,6 +35,7 @@ addr_t access_first_bad(addr_t address, bytes_t size)
         if (!shadow_is_heap_poison(shadow[!shadow_is_poison(*shadow)]) || !span_lookup ||
             !span_lookup->is_left_over(bad))
             return bad;
+        emulator_ignore(); /* it is not a new block, and keeps what it holds */
         *shadow = SHADOW_OPEN;
     }
     return 0;

@@ -50,9 +50,8 @@ static unsigned next_number(const char **text)
 }
 
 /* The description reads "COUNT", then "OFFSET SIZE LENGTH NAME:LINE" for each variable. */
-static void locate_in_frame(struct finding *finding, addr_t frame)
+void variable_locate_in_frame(struct finding *finding, addr_t frame, const char *text)
 {
-    const char *text = pointer_to(WORD(frame + 4));
     for (unsigned count = next_number(&text); count; count--) {
         addr_t start = frame + next_number(&text);
         bytes_t size = next_number(&text);
@@ -74,6 +73,8 @@ static void locate_alloca(struct finding *finding, addr_t gap)
 void variable_locate_local(struct finding *finding)
 {
     addr_t frame = variable_frame_below(finding->culprit);
-    if (frame)
-        (*shadow_of(frame) == SHADOW_FRAME_START ? locate_in_frame : locate_alloca)(finding, frame);
+    if (frame && *shadow_of(frame) == SHADOW_FRAME_START)
+        variable_locate_in_frame(finding, frame, pointer_to(WORD(frame + 4)));
+    else if (frame)
+        locate_alloca(finding, frame);
 }

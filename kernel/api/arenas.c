@@ -1,6 +1,7 @@
 /* Arenas and their scopes, for a program. */
 #include <errno.h>
 
+#include "hal/emulator.h"
 #include "hal/irq.h"
 #include "heap/arena/arena.h"
 #include "heap/shadow/check_access.h"
@@ -17,8 +18,9 @@ static struct arena *arena_of(const void *memory)
 }
 
 /* A buffer may be used again while it is still poisoned by an arena that was released. */
-static bool may_use_buffer(void *buffer, size_t size, site_t site)
+__attribute__((noinline)) static bool may_use_buffer(void *buffer, size_t size, site_t site)
 {
+    emulator_ignore(); /* it is not a new block, and keeps what it holds */
     const struct arena *earlier = arena_of(pointer_to(round_up(address_of(buffer), GRANULE)));
     if (earlier && earlier->released && !earlier->mapped)
         span_destroy(earlier->first, SHADOW_OPEN);

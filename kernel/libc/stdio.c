@@ -204,6 +204,14 @@ static bool must_be_unbuffered(const FILE *stream)
            (stream->_file == STDOUT_FILENO || stream->_file == STDERR_FILENO);
 }
 
+/* newlib takes the size, which it is meant only to write, for a hint. */
+WRAPPER(FILE *, open_memstream, char **text, size_t *size)
+{
+    if (size && libc_writes(size, sizeof *size, CALLER))
+        *size = 0;
+    return open_memstream(text, size);
+}
+
 WRAPPER(FILE *, fdopen, int file, const char *mode)
 {
     (void)libc_length(mode, CALLER);

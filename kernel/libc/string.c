@@ -130,7 +130,8 @@ HOT size_t equal_words(const char *a, const char *b)
     if ((address_of(a) | address_of(b)) % 4)
         return 0;
     const unsigned *x = (const unsigned *)a, *y = (const unsigned *)b;
-    while (*x == *y && !((*x - 0x01010101) & ~*x & 0x80808080))
+    while (!((*x - 0x01010101) & ~*x & 0x80808080) &&
+           *x == *y) /* bytes after a zero may be unset */
         x++, y++;
     return (size_t)((const char *)x - a);
 }

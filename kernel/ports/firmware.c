@@ -8,6 +8,7 @@
 #include "kernel/include/cordon.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
+#include "kernel/report/report.h"
 #include "kernel/report/verdict.h"
 
 enum {
@@ -126,13 +127,14 @@ void port_announce_finding(const struct finding *finding, const struct backtrace
     (void)finding, (void)backtrace;
 }
 
-void port_check_fuse(const struct trap *trap)
+void port_check_trap(const struct trap *trap)
 {
     (void)trap;
 }
 
-void port_name_image(void)
+void report_end(bool has_sites)
 {
+    (void)has_sites;
 }
 
 _Noreturn void port_stop_at_finding(void)

@@ -6,10 +6,13 @@
 #include "heap/finding.h"
 #include "kernel/report/backtrace.h"
 
-/* Before the first says yes, nothing is a finding. The others start the guards if that has not
- * happened yet; the last ends the run if it cannot. */
+/* Until this says yes, nothing is a finding. */
 bool port_is_checking(void);
+
+/* Starts the guards if that has not happened yet. False if they cannot be started. */
 bool port_try_to_start(void);
+
+/* The same, but a failure ends the run. */
 void port_ensure_started(void);
 
 /* Whether the main stack, at `sp`, has grown down into the variables below it. Never on a board,
@@ -26,8 +29,6 @@ void port_announce_finding(const struct finding *finding, const struct backtrace
 /* Ends the run, after a finding that the running code has just raised. */
 _Noreturn void port_stop_at_finding(void);
 
-/* Ends a report that has addresses, with whatever ties those to this image. */
-void port_name_image(void);
-
-/* Called for a SysTick that nothing serves. Returns unless that was the fuse. */
-void port_check_fuse(const struct trap *trap);
+/* Ends the run if the port knows why the trap came, as when the limit on instructions is reached.
+ */
+void port_check_trap(const struct trap *trap);

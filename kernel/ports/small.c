@@ -64,6 +64,11 @@ void backtrace_of_call(struct backtrace *backtrace, site_t site)
     backtrace->count = site_kind(site) != SITE_NONE;
 }
 
+void backtrace_add_callers(struct block *block, site_t room[2 * MOST_CALLERS])
+{
+    (void)block, (void)room;
+}
+
 /* The stopped instruction, or else its caller. */
 void backtrace_of_trap(struct backtrace *backtrace, const struct registers *registers)
 {

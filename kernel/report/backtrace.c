@@ -68,6 +68,7 @@ static bool step(struct registers *registers)
 static void collect(struct backtrace *backtrace, struct registers *registers, addr_t first,
                     unsigned most)
 {
+    emulator_ignore();
     addr_t *r = registers->r;
     for (unsigned steps = 0; steps < MOST_STEPS && backtrace->count < most; steps++) {
         if (r[REG_PC] == first)
@@ -161,4 +162,35 @@ void backtrace_of_overflow(struct backtrace *backtrace, const struct registers *
             collect(backtrace, &caller, 0, MOST_FRAMES);
         }
     }
+}
+
+void backtrace_of_stack(struct backtrace *backtrace, const struct emulator_stack *stack)
+{
+    *backtrace = (struct backtrace){0};
+    while (backtrace->count < EMULATOR_FRAMES && stack->frames[backtrace->count]) {
+        backtrace->frames[backtrace->count] = site_in_code(stack->frames[backtrace->count]);
+        backtrace->count++;
+    }
+}
+
+/* The plugin's stack is believed only if it starts at the site that the block itself holds. */
+static void ask_for_callers(enum emulator_request request, addr_t start, site_t site,
+                            site_t *callers)
+{
+    struct emulator_stack stack = {0};
+    emulator_ask(request, &stack, start);
+    bool has_site = stack.frames[0] == site_return_address(site);
+    for (unsigned i = 0; i < MOST_CALLERS; i++)
+        callers[i] =
+            has_site || site_is_runtimes(site) ? site_in_code(stack.frames[i + has_site]) : NO_SITE;
+}
+
+void backtrace_add_callers(struct block *block, site_t room[2 * MOST_CALLERS])
+{
+    if (block->depth || !block->size || site_kind(block->allocated) != SITE_CODE)
+        return;
+    ask_for_callers(EMULATOR_ALLOCATION_STACK, block->start, block->allocated, room);
+    ask_for_callers(EMULATOR_FREE_STACK, block->start, block->freed, room + MOST_CALLERS);
+    block->callers = room;
+    block->depth = MOST_CALLERS;
 }

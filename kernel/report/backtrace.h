@@ -2,10 +2,12 @@
 #pragma once
 
 #include "hal/cortex_m/core.h"
+#include "hal/emulator.h"
 #include "heap/block.h"
 
 enum {
-    MOST_FRAMES = 16
+    MOST_FRAMES = 16,
+    MOST_CALLERS = EMULATOR_FRAMES - 1,
 };
 
 struct backtrace {
@@ -21,6 +23,12 @@ void backtrace_of_trap(struct backtrace *backtrace, const struct registers *regi
 
 /* The same when the stack ran out, and took pc and lr with it. */
 void backtrace_of_overflow(struct backtrace *backtrace, const struct registers *registers);
+
+/* Of a stack that the QEMU plugin has given. */
+void backtrace_of_stack(struct backtrace *backtrace, const struct emulator_stack *stack);
+
+/* Gives a block that has no callers those that the QEMU plugin knows, and keeps them in `room`. */
+void backtrace_add_callers(struct block *block, site_t room[2 * MOST_CALLERS]);
 
 /* For a heap that is to keep more than one frame. */
 caller_finder *backtrace_caller_finder(void);

@@ -7,6 +7,7 @@ const struct code codes[FINDING_KINDS] = {
     [FINDING_HEAP_OVERFLOW] = {3062, "heap-buffer-overflow"},
     [FINDING_HEAP_CORRUPTION] = {3063, "heap-corruption"},
     [FINDING_LEAK] = {3064, "memory-leak"},
+    [FINDING_UNINITIALISED] = {3065, "uninitialised-read"},
     [FINDING_STACK_BUFFER_OVERFLOW] = {3070, "stack-buffer-overflow"},
     [FINDING_USE_AFTER_SCOPE] = {3071, "stack-use-after-scope"},
     [FINDING_STACK_OVERFLOW] = {3072, "stack-overflow"},

@@ -1,6 +1,8 @@
 
 /* What happens after a trap. */
 #include "hal/cortex_m/thumb.h"
+#include "hal/emulator.h"
+#include "heap/guarded/header.h"
 #include "heap/shadow/check_access.h"
 #include "kernel/console/console.h"
 #include "kernel/hooks/access.h"
@@ -28,15 +30,23 @@ static void forget_what_the_stack_overran(void)
     }
 }
 
+/* The first words of a new block hold the canary. A member's offset may have been added. */
+static bool looks_unset(addr_t address)
+{
+    return address - (CANARY - NULL_PAGE) < 2 * 4096;
+}
+
 _Noreturn void core_trapped(const struct trap *trap)
 {
-    if (trap->cause == TRAP_COUNTDOWN)
-        port_check_fuse(trap);
+    emulator_ignore();
+    port_check_trap(trap);
     addr_t sp = trap->registers.r[REG_SP], pc = trap->registers.r[REG_PC];
     struct finding finding = {FINDING_CPU_FAULT, ACTION_OTHER, site_of_instruction(pc),
                               .detail = causes[trap->cause]};
     if (trap->has_address)
         finding.address = trap->address;
+    if (looks_unset(trap->has_address ? trap->address : pc))
+        finding.source = "the pointer is probably uninitialised: new heap blocks start with 0xcb";
     if (trap->cause == TRAP_STACK || sp < layout_ram().start + 2 * NULL_PAGE ||
         (trap->on_main_stack && port_stack_has_overrun(sp))) {
         finding = (struct finding){FINDING_STACK_OVERFLOW, ACTION_OTHER, finding.site,

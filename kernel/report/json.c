@@ -38,6 +38,11 @@ void json_finding(const struct finding *finding, const struct backtrace *backtra
          finding->address, finding->size);
     if (finding->kind == FINDING_LEAK)
         json("\"blocks\":%u,", finding->count);
+    if (site_kind(finding->declared) == SITE_CODE) {
+        json("\"local\":{\"frame_offset\":%d,\"name\":\"", finding->frame_offset);
+        write_escaped(&escaped, finding->name, finding->name_length);
+        json("\"},");
+    }
     if (finding->object == OBJECT_BLOCK)
         json("\"block\":{\"manager\":\"%s\",\"address\":%u,\"size\":%u,\"state\":\"%s\"},",
              finding->manager, finding->block.start, finding->block.size,

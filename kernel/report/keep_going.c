@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "hal/emulator.h"
 #include "hal/irq.h"
 #include "hal/mem.h"
 #include "heap/shadow/shadow.h"
@@ -49,8 +50,9 @@ void keep_going_start(void)
     state->capacity = capacity;
 }
 
-static void restore(void)
+__attribute__((noinline)) static void restore(void)
 {
+    emulator_ignore();
     for (unsigned i = 0; i < MIN(state->taken, SNAPSHOTS); i++) {
         const struct snapshot *snapshot = &state->snapshots[i];
         uint8_t *bytes = pointer_to(snapshot->start);

@@ -1,3 +1,4 @@
+#include "hal/emulator.h"
 #include "hal/mem.h"
 #include "hal/memory_map.h"
 #include "kernel/report/heap_reports.h"
@@ -26,6 +27,8 @@ static void report_group(struct manager *manager, const struct site_group *group
         verdict_add(&finding, &(struct backtrace){0});
         return;
     }
+    site_t callers[2 * MOST_CALLERS];
+    backtrace_add_callers(&finding.block, callers);
     report_begin();
     report("note: %u byte%s in %u block%s still reachable\n", group->bytes, plural(group->bytes),
            group->blocks, plural(group->blocks));
@@ -35,6 +38,7 @@ static void report_group(struct manager *manager, const struct site_group *group
 
 unsigned report_leaked(struct manager *manager, block_source *blocks, const void *source, bool lost)
 {
+    emulator_ignore();
     unsigned total = 0, pages = 0;
     struct site_page page = {0};
     do {

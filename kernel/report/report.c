@@ -1,7 +1,6 @@
 #include "kernel/report/report.h"
 
 #include "hal/memory_map.h"
-#include "kernel/ports/port.h"
 #include "kernel/report/codes.h"
 #include "kernel/report/wording.h"
 
@@ -9,13 +8,6 @@ void report_begin(void)
 {
     if (console.mid_line)
         report("\n");
-}
-
-void report_end(bool has_sites)
-{
-    if (has_sites)
-        port_name_image();
-    console_print(CHANNEL_CONTROL, console.reports_are_output ? "end output\n" : "end\n");
 }
 
 void report_what(struct printer *printer, const struct finding *finding)
@@ -68,9 +60,13 @@ void report_where(struct printer *printer, const struct finding *finding)
     enum object_kind object = finding->object;
     if (finding->kind == FINDING_LEAK)
         return;
-    if (finding->block.start)
+    if (finding->block.state == BLOCK_REUSABLE) /* its bounds are not those of any payload */
+        format(printer, "in a ");
+    else if (finding->block.start)
         describe_offset(printer, finding);
-    if (object == OBJECT_BLOCK)
+    if (finding->source)
+        format(printer, "%s", finding->source);
+    else if (object == OBJECT_BLOCK)
         format(printer, "block that is %s", states[finding->block.state]);
     else if (finding->block.start)
         describe_variable(printer, finding);
@@ -105,6 +101,7 @@ void report_each_site(const struct finding *finding, const struct backtrace *bac
         visit(role, i, backtrace->frames[i]);
     report_block_sites(&finding->block, visit);
     visit_role("next", finding->next_allocated, NULL, 0, visit);
+    visit_role("declared", finding->declared, NULL, 0, visit);
 }
 
 void report_site(const char *role, unsigned index, site_t site)
@@ -128,7 +125,7 @@ void report_as_text(const struct finding *finding, const struct backtrace *backt
     report_begin();
     report("error[E%u] %s: ", code->number, code->name);
     report_what(printer, finding);
-    if (finding->kind != FINDING_LEAK && (finding->object || finding->manager))
+    if (finding->kind != FINDING_LEAK && (finding->object || finding->manager || finding->source))
         report("\n  ");
     report_where(printer, finding);
     report("\n");

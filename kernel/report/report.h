@@ -8,7 +8,8 @@
 
 #define report(...) console_print(CHANNEL_REPORT, __VA_ARGS__)
 
-/* Every report stands between these two. The second names the image on a plain terminal. */
+/* Every report stands between these two. The port supplies the second, which on a plain terminal
+ * names the image that the report's addresses belong to. */
 void report_begin(void);
 void report_end(bool has_sites);
 

@@ -1,10 +1,15 @@
 #include "kernel/report/site_groups.h"
 
+#include "kernel/report/backtrace.h"
+
 static unsigned key_of(const struct block *block)
 {
-    unsigned key = site_key(block->allocated);
-    for (unsigned i = 0; i < block->depth; i++)
-        key = key * 0x9E3779B1U + site_key(block->callers[i]);
+    site_t room[2 * MOST_CALLERS];
+    struct block whole = *block;
+    backtrace_add_callers(&whole, room);
+    unsigned key = site_key(whole.allocated);
+    for (unsigned i = 0; i < whole.depth && site_kind(whole.callers[i]) != SITE_NONE; i++)
+        key = key * 0x9E3779B1U + site_key(whole.callers[i]);
     return key;
 }
 

@@ -1,5 +1,6 @@
 #include "kernel/report/verdict.h"
 
+#include "hal/emulator.h"
 #include "hal/fatal.h"
 #include "hal/irq.h"
 #include "heap/shadow/shadow.h"
@@ -12,10 +13,13 @@ struct verdict verdict;
 
 void verdict_add(struct finding *finding, const struct backtrace *backtrace)
 {
+    emulator_ignore();
     irq_state state = irq_lock();
     verdict.reporting = true;
     verdict.findings++;
     finding_locate(finding);
+    site_t callers[2 * MOST_CALLERS];
+    backtrace_add_callers(&finding->block, callers);
     port_announce_finding(finding, backtrace);
     report_as_text(finding, backtrace);
     verdict.reporting = false;

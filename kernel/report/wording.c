@@ -7,6 +7,7 @@ static const char *const hints[FINDING_KINDS] = {
     [FINDING_HEAP_OVERFLOW] = "check the size and the index; ",
     [FINDING_HEAP_CORRUPTION] = "the write came earlier, and no check saw it; ",
     [FINDING_LEAK] = "the last pointer was lost before a free; ",
+    [FINDING_UNINITIALISED] = "give it a value before this use; ",
     [FINDING_STACK_BUFFER_OVERFLOW] = "check the size and the index; ",
     [FINDING_USE_AFTER_SCOPE] = "the pointer outlived its variable; ",
     [FINDING_STACK_OVERFLOW] = "look for recursion or a large local; ",

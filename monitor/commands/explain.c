@@ -33,6 +33,12 @@ static const struct card {
     [FINDING_LEAK] = {"No global, local or register leads to these blocks any more, so they can|"
                       "never be freed. Blocks that only point to each other count too.",
                       "p = malloc(8);|p = malloc(16);", "p = malloc(8);|free(p);|p = malloc(16);"},
+    [FINDING_UNINITIALISED] =
+        {"A value that was never set decided a branch, an address or the output. Locals|"
+         "and blocks from malloc start with no value; copying one is harmless. Only QEMU|"
+         "can see this.",
+         "int sum;|for (int i = 0; i < n; i++) sum += a[i];",
+         "int sum = 0;|for (int i = 0; i < n; i++) sum += a[i];"},
     [FINDING_STACK_BUFFER_OVERFLOW] =
         {"An access fell just outside a local variable, an alloca or a variable-length|array.",
          "char name[4];|strcpy(name, \"four\");", "char name[5];|strcpy(name, \"four\");"},

@@ -10,7 +10,7 @@
 #include "monitor/commands/commands.h"
 
 static const struct lab *const catalogue[] = {
-    &use_after_free_lab, &double_free_lab, &overflow_lab, &churn_lab, &leak_lab,
+    &use_after_free_lab, &double_free_lab, &overflow_lab, &churn_lab, &leak_lab, &uninitialised_lab,
     &fragmentation_lab,  &arena_lab,       &refcount_lab, &minor_lab, &link_lab,
 };
 

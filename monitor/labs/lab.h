@@ -25,7 +25,7 @@ struct lab {
 };
 
 extern const struct lab use_after_free_lab, double_free_lab, overflow_lab, churn_lab, leak_lab,
-    fragmentation_lab, arena_lab, refcount_lab, minor_lab, link_lab;
+    uninitialised_lab, fragmentation_lab, arena_lab, refcount_lab, minor_lab, link_lab;
 
 void lab_offer_names(void (*offer)(const char *word));
 

@@ -23,6 +23,7 @@ static bool program_is_running;
 
 static _Noreturn void serve(void)
 {
+    emulator_ignore();
     runtime_forget_stack();
     verdict.reporting = console.reports_are_output = false;
     monitor_note_findings();
@@ -135,6 +136,7 @@ static void run_program(struct call *call)
 
 _Noreturn void cordon_boot(void)
 {
+    emulator_ignore();
     verdict.on_end = system_announce_end;
     monitor.source = system_wait_for_byte;
     monitor.reset_system = reset_system;

@@ -1,6 +1,9 @@
 /* Running a program on a board, where Cordon is the whole system. */
 #pragma once
 
+#include "hal/cortex_m/core.h"
+#include "hal/emulator.h"
+
 #include "hal/machine.h"
 
 /* Starts the guards afresh, with an empty heap. */
@@ -23,3 +26,12 @@ void record_start(void);
 
 /* Starts the fuse anew, if the image has one. */
 void fuse_light(void);
+
+/* Ends the run, which has reached its limit on instructions. */
+_Noreturn void fuse_blow(const struct trap *trap);
+
+/* What the QEMU plugin needs to know of a program that is about to start. */
+void uninitialised_describe_layout(struct emulator_layout *layout);
+
+/* Whether a trap is due to an uninitialised value, which has then been reported. */
+bool uninitialised_explains_trap(void);

@@ -45,6 +45,7 @@ static int receive_arguments(char ***argv)
 _Noreturn void cordon_boot(void)
 {
     char *no_arguments[] = {"program", NULL}, **argv = no_arguments;
+    emulator_ignore();
     verdict.on_end = system_announce_end;
     system_reset();
     int argc = SETTING(hosted) ? receive_arguments(&argv) : 1;

@@ -71,6 +71,7 @@ SYSCALL int _write(int file, const char *bytes, int count)
         return host_send(file, bytes, (bytes_t)count);
     if (file == STDIN_FILENO)
         return fail(EBADF);
+    emulator_ask(EMULATOR_CHECK_OUTPUT, bytes, (bytes_t)count);
     console_write(file == STDOUT_FILENO ? CHANNEL_OUT : CHANNEL_ERR, bytes, (size_t)count);
     return count;
 }

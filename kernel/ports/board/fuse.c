@@ -21,7 +21,7 @@ void fuse_light(void)
         countdown_start(nanoseconds * (SETTING(systick_hz) / 1000000) / 1000);
 }
 
-void port_check_fuse(const struct trap *trap)
+_Noreturn void fuse_blow(const struct trap *trap)
 {
     struct backtrace backtrace;
     backtrace_of_trap(&backtrace, &trap->registers);

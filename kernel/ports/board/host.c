@@ -75,5 +75,6 @@ int host_receive(const char *verb, int file, const char *path, void *bytes, byte
     int count = ask(verb, path, file, (int)address_of(bytes), (int)size);
     if (count > 0 && !console.shares_memory)
         receive(bytes, MIN((bytes_t)count, size));
+    emulator_ask(EMULATOR_DEFINE, bytes, (bytes_t)MAX(count, 0));
     return count;
 }

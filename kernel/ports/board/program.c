@@ -55,8 +55,15 @@ static void set_up_libc(void)
     (void)setvbuf(stdin, buffer, buffer ? _IOFBF : _IONBF, size);
 }
 
+static void check_status(int status)
+{
+    uint8_t kept = (uint8_t)status;
+    emulator_ask(EMULATOR_CHECK_EXIT_STATUS, &kept, sizeof kept);
+}
+
 static _Noreturn void finish(int status, const struct roots *roots)
 {
+    check_status(status);
     run_exit_handlers(status);
     for (routine *const *end = __fini_array_end; end > __fini_array_start; end--)
         end[-1]();
@@ -91,6 +98,9 @@ _Noreturn void cordon_run_program(int argc, char **argv)
         report_end(false);
     }
     set_up_libc();
+    struct emulator_layout layout;
+    uninitialised_describe_layout(&layout);
+    emulator_ask(EMULATOR_WATCH, &layout, 0);
     fuse_light();
     for (routine *const *constructor = __init_array_start; constructor < __init_array_end;)
         (*constructor++)();

@@ -66,13 +66,24 @@ __attribute__((naked)) _Noreturn void port_stop_at_finding(void)
     CORE_CALL_WITH_REGISTERS(stop_with);
 }
 
-void port_name_image(void)
+void port_check_trap(const struct trap *trap)
 {
-    if (!console.framed) {
+    if (trap->cause == TRAP_COUNTDOWN)
+        fuse_blow(trap);
+    if (uninitialised_explains_trap()) {
+        verdict.stopped = &trap->registers;
+        verdict_end(STATUS_FINDING);
+    }
+}
+
+void report_end(bool has_sites)
+{
+    if (has_sites && !console.framed) {
         report("  image      ");
         console_print_image_id(CHANNEL_REPORT);
         report("\n");
     }
+    console_print(CHANNEL_CONTROL, console.reports_are_output ? "end output\n" : "end\n");
 }
 
 void system_announce_end(int status)

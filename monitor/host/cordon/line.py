@@ -17,6 +17,7 @@ class Line:
     packet_size: int
     speaks_first: bool  # it has just been started, so what is sent before that could be lost
 
+    plugin: int | None = None  # a descriptor to watch, if QEMU runs Cordon's plugin
     shares_memory = False  # read_memory() and write_memory() work
 
     def read(self) -> bytes:
@@ -47,6 +48,10 @@ class Line:
 
     def why_gone(self) -> str:
         raise NotImplementedError
+
+    def serve_plugin(self) -> int | None:
+        """Answers what has come from `plugin`. Returns an address at which that lost its way."""
+        return None
 
     def steps(self) -> int:
         """Instructions executed so far, as far as that is known."""

@@ -97,6 +97,7 @@ def add_limit_options(parser: Parser) -> None:
         help="instructions; default 2e9, 0 none",
     )
     add("--timeout", type=seconds, metavar="SECONDS", help="default: 100, more with a long fuse")
+    add("--uninit", type=str.lower, choices=["on", "off"], default="on", help="find unset values")
     add("--max-output", type=amount(0, 1 << 40), metavar="BYTES", help="0 is no limit")
 
 

@@ -4,29 +4,32 @@ import binascii
 import json
 import os
 import re
+import select
 import shutil
 import socket
 import subprocess
+from contextlib import suppress
 from typing import Any
 
-from . import Failure, tools
+from . import Failure, plugin, tools
 from .boards import Board
 from .line import MAILED, Line
-
-
-def quote(path: str) -> str:
-    """For a value inside one of QEMU's options."""
-    return path.replace(",", ",,")
 
 
 class Qemu(Line):
     speaks_first = shares_memory = True
 
-    def __init__(self, board: Board, elf: str, more: list[str], shift: int = 0) -> None:
+    def __init__(
+        self, board: Board, elf: str, more: list[str], shift: int = 0, with_plugin: bool = False
+    ) -> None:
         if "qemu" not in board.facts:
             raise Failure(f"QEMU has no model of {board.name}; use --port")
         self._control, theirs = socket.socketpair()
         self._memory, their_memory = socket.socketpair()
+        self._plugin, their_plugin = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        if with_plugin:
+            self.plugin = self._plugin.fileno()
+            more = [*more, *plugin.qemu_options(board, elf, their_plugin.fileno())]
         command = [tools.find("qemu-system-arm"), *board.words("qemu"), "-serial", "stdio"]
         command += ["-nodefaults", "-no-user-config", "-display", "none", "-nic", "none"]
         command += ["-semihosting-config", "enable=off", "-no-reboot", "-icount", f"shift={shift}"]
@@ -37,13 +40,13 @@ class Qemu(Line):
         if setpriv := shutil.which("setpriv"):  # so that it ends even if this process is killed
             command = [setpriv, "--pdeathsig", "KILL", *command]
         self._log = os.memfd_create("qemu")
-        with theirs, their_memory:
+        with theirs, their_memory, their_plugin:
             self._process = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
-                pass_fds=[theirs.fileno(), their_memory.fileno()],
+                pass_fds=[theirs.fileno(), their_memory.fileno(), their_plugin.fileno()],
                 start_new_session=True,
             )
         assert self._process.stdin and self._process.stdout
@@ -58,6 +61,7 @@ class Qemu(Line):
     def __exit__(self, *_: object) -> None:
         with self._process, self._control, self._answers, self._memory, self._memory_answers:
             self._process.kill()
+        self._plugin.close()
         os.close(self._log)
 
     def _ask(self, name: str, **arguments: str) -> Any:
@@ -99,6 +103,25 @@ class Qemu(Line):
         """QEMU's UARTs take 60 microseconds a byte, so the bytes go straight into memory."""
         self.write_memory(self._mailbox, data)
         self.write(bytes([MAILED]) + len(data).to_bytes(2, "little"))
+
+    def serve_plugin(self) -> int | None:
+        verb, _, address = self._plugin.recv(64).partition(b" ")
+        if not verb:
+            self.plugin = None  # the next read finds the line gone
+        elif verb == b"finding":  # an NMI has the target report it
+            core = os.path.dirname((self._ask("query-cpus-fast") or [{}])[0].get("qom-path", ""))
+            self._ask_memory(f"set_irq_in {core} NMI 0 1\n".encode())
+            with suppress(OSError):
+                self._plugin.send(b"\n")
+        return int(address) if address else None
+
+    def refuses_plugin(self) -> bool:
+        """Waits for the first output. QEMU ends before that if it cannot load the plugin."""
+        output = select.poll()
+        output.register(self.reader, select.POLLIN)
+        if output.poll(60_000) != [(self.reader, select.POLLHUP)]:
+            return False
+        return "plugin" in self.why_gone()
 
     def why_gone(self) -> str:
         self._process.wait()

@@ -8,7 +8,8 @@ from typing import Any
 
 from . import LIBRARY, Failure, build, options, progress
 from .boards import Board
-from .qemu import Qemu, quote
+from .plugin import quote
+from .qemu import Qemu
 from .session import Session
 from .streams import Streams
 from .symbols import Symbols

@@ -43,6 +43,18 @@ def gdb_options(elf: str, streams: Streams) -> list[str]:
     return ["-S", "-gdb", f"tcp:{address}"]
 
 
+def start_qemu(board: boards.Board, elf: str, chosen: argparse.Namespace, streams: Streams) -> Qemu:
+    more = gdb_options(elf, streams) if chosen.gdb else []
+    qemu = Qemu(board, elf, more, with_plugin=chosen.uninit == "on")
+    if chosen.uninit == "off" or not qemu.refuses_plugin():
+        return qemu
+    with qemu:
+        streams.report(
+            "cordon: this QEMU cannot load the plugin, so uninitialised values go unseen\n"
+        )
+    return Qemu(board, elf, more)
+
+
 @contextmanager
 def open_session(
     chosen: argparse.Namespace,
@@ -69,7 +81,7 @@ def open_session(
         if chosen.port:
             line = port.Port(chosen.port)
         else:
-            line = Qemu(board, elf, gdb_options(elf, streams) if chosen.gdb else [])
+            line = start_qemu(board, elf, chosen, streams)
         with line, files or nullcontext():
             session = Session(line, Symbols(elf), streams)
             session.max_steps = 0 if monitor else steps
@@ -140,6 +152,7 @@ def relay(chosen: argparse.Namespace) -> int:
             session = start(chosen, streams, files)
         body.update(status=session.status, ended=session.ended)
         body.update(findings=session.findings, heap=session.heap)
+        body.update(plugin_mismatches=session.mismatches)
     except BaseException as error:
         body["status"], body["error"] = outcome_of(error)
         raise

@@ -11,10 +11,11 @@ from . import FINDING, FUSE, Failure
 from .files import Files
 from .line import ATTACH, CONTROL, ERR, FILE, JSON, OUT, RECORD, REPORT, Decoder, Line
 from .streams import Streams
-from .symbols import Symbols
+from .symbols import Symbols, printable
 
 TICK = 0.25
 PATIENCE = 6.0  # for a board to answer; QEMU has this long once it has said anything
+SOME_LOCAL = "a local variable"
 LONGEST_MESSAGE = 16 << 20
 LONGEST_TRANSFER = 64 << 20  # of a file's bytes; no board has more RAM
 
@@ -40,12 +41,14 @@ class Session:
         self.ended = "exit"
         self.findings: list[dict[str, Any]] = []
         self.heap: dict[str, Any] | None = None
+        self.mismatches: list[int] = []  # where the plugin's model and QEMU disagreed
 
         self._decoder = Decoder()
         self._partial = {channel: bytearray() for channel in (REPORT, JSON, RECORD, CONTROL, FILE)}
         self._output = 0
         self._seen: set[object] = set()
         self._is_repeat = False
+        self._local = SOME_LOCAL  # the words for the one that the coming report is about
         self._wanted = ""  # the kind of input that the target waits for
         self._unsent = b""
         self._spent = 0.0
@@ -82,7 +85,17 @@ class Session:
             if now > deadline and not self.is_patient:
                 raise Failure("the board does not answer; flash the monitor with `make flash`")
 
+    def _name_local(self, finding: dict[str, Any], symbols: Symbols) -> None:
+        local = finding["local"]
+        address = finding["sites"][-1]["address"]
+        local["name"] = symbols.name_local(address, local["frame_offset"], local["name"])
+        if local["name"]:
+            self._local = f"the local `{printable(local['name'])}`"
+            finding["where"] = finding["where"].replace(SOME_LOCAL, self._local)
+
     def _add_finding(self, finding: dict[str, Any]) -> None:
+        if "local" in finding and self.symbols:
+            self._name_local(finding, self.symbols)
         sites = []
         for site in finding["sites"]:
             frames = (
@@ -112,6 +125,7 @@ class Session:
 
     def _end_report(self, stream: int = 2) -> None:
         text = self._partial[REPORT].decode(errors="replace")
+        text, self._local = text.replace(SOME_LOCAL, self._local), SOME_LOCAL
         self._partial[REPORT].clear()
         if text and not self._is_repeat:
             self.streams.report(self.symbols.rewrite(text) if self.symbols else text, stream)
@@ -211,6 +225,7 @@ class Session:
             if self._wanted and self._unsent:
                 self._send(self._unsent)
             sources = [self.line.reader] + [self.streams.source] * bool(self._wanted)
+            sources += [self.line.plugin] if self.line.plugin is not None else []
             at_prompt = self._wanted == "k" or (self._wanted and self.streams.is_person)
             last = time.monotonic()
             ready = select.select(sources, [], [], TICK)[0]
@@ -219,6 +234,8 @@ class Session:
                 self._send(os.read(self.streams.source, self.line.packet_size))
             if self.line.reader in ready:
                 self._take(self._read())
+            if self.line.plugin in ready and (address := self.line.serve_plugin()) is not None:
+                self.mismatches.append(address)
             self._spent += time.monotonic() - last - self.streams.take_time_blocked()
             if self.status is not None or self.is_patient:
                 continue

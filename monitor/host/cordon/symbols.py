@@ -64,6 +64,19 @@ class Symbols:
         self._learn([address])
         return self._known.get(address, [])
 
+    def name_local(self, address: int, frame_offset: int, guess: str) -> str | None:
+        """From then on, `address` stands for the line that declares it."""
+        from .variables import find_local
+
+        self._known.pop(address, None)
+        frames = self.frames(address)
+        if not frames or not frame_offset:
+            return None
+        variable = find_local(self.elf, address, frame_offset, guess)
+        if variable:
+            self._known[address] = [frames[-1]._replace(line=variable.line)]
+        return variable.name if variable else None
+
     def _source(self, frame: Frame) -> str:
         if (
             not os.path.isfile(frame.file)

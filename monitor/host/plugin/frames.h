@@ -1,0 +1,11 @@
+/* Locals whose address is taken lie in a guarded frame, and the debugging information does not say
+ * where that is. So the plugin notes it for each function, as it sees the guards go up. */
+#pragma once
+
+#include "hal/emulator.h"
+
+/* The shadow says that the running function's guarded frame may start at `address`. */
+void frames_note(uint32_t address);
+
+/* Adds the description to a finding that has its local's function and offset. */
+void frames_describe(struct emulator_finding *finding);

@@ -1,0 +1,91 @@
+#include "monitor/host/plugin/lifetimes.h"
+
+#include <stdlib.h>
+
+#include "heap/shadow/codes.h"
+#include "monitor/host/plugin/calls.h"
+#include "monitor/host/plugin/frames.h"
+#include "monitor/host/plugin/mirror.h"
+#include "monitor/host/plugin/processor.h"
+
+struct emulator_range shadow_range;
+
+static uint8_t *codes; /* the shadow before each store, which QEMU reports only afterwards */
+static struct history {
+    uint32_t allocated, freed;
+} * histories;
+
+void lifetimes_reset(void)
+{
+    free(codes);
+    free(histories);
+    shadow_range = (struct emulator_range){0};
+    codes = malloc(mirror.banks->size / GRANULE);
+    histories = calloc(mirror.banks->size / GRANULE, sizeof *histories);
+    if (!codes || !histories)
+        abort();
+}
+
+void lifetimes_watch(void)
+{
+    const struct bank *ram = mirror.banks;
+    uint32_t start = cpu.layout.shadow_offset + ram->start / GRANULE, size = ram->size / GRANULE;
+    if (is_in_ram(start, size)) {
+        shadow_range = (struct emulator_range){start, start + size};
+        memcpy(codes, ram->bytes + (start - ram->start), size);
+    }
+}
+
+static unsigned usable_bytes(uint8_t code)
+{
+    return shadow_is_poison(code) ? 0 : code && code < GRANULE ? code : GRANULE;
+}
+
+/* The compiler may move a variable's first store ahead of the one that opens its scope. So only
+ * words that have not been written since the scope last ended become undefined. */
+static void end_scope(uint32_t granule)
+{
+    for (uint32_t word = granule; word < granule + GRANULE; word += 4)
+        if (!mirror_load(word, 4).undefined)
+            *mirror_origin(word) = (struct origin){.kind = ORIGIN_ENDED_SCOPE};
+}
+
+static void reenter_scope(uint32_t granule)
+{
+    for (uint32_t word = granule; word < granule + GRANULE; word += 4)
+        if (mirror_origin(word)->kind == ORIGIN_ENDED_SCOPE)
+            mirror_undefine(word, 4, processor_frame());
+}
+
+void lifetimes_note(uint32_t address, uint8_t code)
+{
+    uint32_t index = address - shadow_range.start, granule = mirror.banks->start + index * GRANULE;
+    uint8_t old = codes[index];
+    if (code == old)
+        return;
+    codes[index] = code;
+    unsigned before = usable_bytes(old), now = usable_bytes(code);
+    if (code == SHADOW_OUT_OF_SCOPE) {
+        end_scope(granule);
+    } else if (!now) { /* a use of it is a finding of another kind */
+        mirror_define(granule, GRANULE);
+        if (code == SHADOW_FRAME_START)
+            frames_note(granule);
+        else if (before && shadow_is_heap_poison(code))
+            histories[index].freed = cpu.call;
+    } else if (old == SHADOW_OUT_OF_SCOPE) {
+        reenter_scope(granule);
+    } else if (shadow_is_heap_poison(old)) {
+        histories[index] = (struct history){cpu.call};
+        if (cpu.layout.heap_is_guarded && !calls_ignores(cpu.call))
+            mirror_undefine(granule, now, (struct origin){cpu.call, .kind = ORIGIN_BLOCK});
+    }
+}
+
+uint32_t lifetimes_call(uint32_t address, bool freed)
+{
+    if (!is_in_ram(address, 1))
+        return NO_CALL;
+    const struct history *history = &histories[(address - mirror.banks->start) / GRANULE];
+    return freed ? history->freed : history->allocated;
+}

@@ -1,0 +1,10 @@
+int main(int argc, char **argv)
+{
+    int sum = 0;
+    for (int n = 1; n < 6; n++) {
+        int values[n * argc];
+        values[n - 1] = n;
+        sum += values[n - 1];
+    }
+    return sum - 15;
+}

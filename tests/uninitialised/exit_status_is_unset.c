@@ -1,0 +1,8 @@
+// expect: uninitialised-read
+int main(int argc, char **argv)
+{
+    int status;
+    if (argc > 5)
+        status = 1;
+    return status;
+}

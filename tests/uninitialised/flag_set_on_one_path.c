@@ -1,0 +1,11 @@
+// expect: uninitialised-read
+#include <stdio.h>
+
+int main(int argc, char **argv)
+{
+    int found;
+    if (argc > 5)
+        found = 1;
+    if (found)
+        puts("found");
+}

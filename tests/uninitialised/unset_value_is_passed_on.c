@@ -1,0 +1,7 @@
+int main(int argc, char **argv)
+{
+    int unset, copies[2];
+    copies[0] = unset + 1;
+    copies[1] = argc;
+    return copies[1] - 1;
+}

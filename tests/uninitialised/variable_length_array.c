@@ -1,0 +1,10 @@
+// expect: uninitialised-read
+#include <stdio.h>
+
+int main(int argc, char **argv)
+{
+    int values[argc + 3];
+    values[0] = 1;
+    if (values[2])
+        puts("set");
+}
