@@ -1,4 +1,4 @@
-/* What a board's C file provides. docs/porting.md walks through one. */
+/* What a board's C file provides. docs/porting.md describes one. */
 #pragma once
 
 #include "hal/io.h"

@@ -28,7 +28,7 @@ static inline site_t site_in_code(addr_t return_address)
     return (site_t){return_address};
 }
 
-/* As if the instruction at `address` had been a call. */
+/* As if the instruction at `address` had been a call: of 2 bytes, plus 1 that marks Thumb code. */
 static inline site_t site_of_instruction(addr_t address)
 {
     return site_in_code(address + 3);
@@ -58,12 +58,12 @@ static inline addr_t site_instruction(site_t site)
 }
 
 /* Whether it is in the code of Cordon or of the C library; or in the rest, the program's. */
-static inline bool site_is_runtimes(site_t site)
+static inline bool site_is_in_runtime(site_t site)
 {
     return is_runtime_code(site.word);
 }
 
-static inline bool site_is_programs(site_t site)
+static inline bool site_is_in_program(site_t site)
 {
     return is_code(site.word) && !is_runtime_code(site.word);
 }

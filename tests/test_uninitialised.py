@@ -36,8 +36,10 @@ def test_each_program_expects_what_valgrind_finds(path, tmp_path):
 
 
 @pytest.mark.parametrize("board", BOARDS)
-def test_the_programs_get_that_verdict(board):
-    for inputs in ([FOLDER], ["-O2", *CORRECT]):
+def test_the_programs_get_that_verdict(board, tmp_path):
+    for path in CORRECT:
+        shutil.copy(path, tmp_path)
+    for inputs in ([FOLDER], [tmp_path, "-O2"]):
         done = cordon("test", *inputs, "--board", board, "-w", timeout=400)
         assert done.returncode == 0, re.sub(r".*\] ok .*\n", "", done.out) + done.err
 

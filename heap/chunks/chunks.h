@@ -12,7 +12,7 @@
  * is the *spare*, which small requests are cut from. Above them all, from the bump pointer on, is
  * the untouched space.
  *
- * Every function but the first needs interrupts masked. One that takes the earlier `state` lets
+ * Every function but chunks_init() needs interrupts masked. One that takes the earlier `state` lets
  * them in between its steps, so the chunks may have changed by the time it returns. */
 #pragma once
 

@@ -83,6 +83,7 @@ COLD static addr_t take_with_effort(struct guarded *heap, bytes_t size, bytes_t 
     addr_t chunk = slack ? chunks_search(&heap->chunks, size + slack, state) : 0;
     if (!chunk && !(chunk = take_by_evicting(heap, size + slack, state, site)))
         return 0;
+    /* The distance up to the next aligned address. */
     bytes_t skip = -(chunk + sizeof(struct header) + heap->aligned_byte) & (slack + MIN_ALIGN - 1);
     chunks_trim(&heap->chunks, chunk, skip, size, state);
     irq_allow_pending(state);
@@ -113,7 +114,7 @@ COLD static void keep_callers(struct guarded *heap, struct trailer *trailer, uns
     heap->find_callers(site, trailer->callers + half * heap->depth, heap->depth);
 }
 
-COLD static void report_damaged_free_lists(struct guarded *heap, site_t site)
+COLD static void check_once(struct guarded *heap, site_t site)
 {
     if (!heap->has_reported_damage) {
         heap->has_reported_damage = true;
@@ -141,7 +142,7 @@ addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, site_t s
     if (unlikely(heap->depth))
         keep_callers(heap, trailer_of(start, size), 0, site);
     if (unlikely(heap->chunks.is_damaged))
-        report_damaged_free_lists(heap, site);
+        check_once(heap, site);
     return start;
 }
 

@@ -10,11 +10,11 @@ struct guarded {
     struct manager manager;
     bool has_reported_damage;
     struct quarantine quarantine;
-    bytes_t limit;
+    bytes_t limit;    /* the most bytes that it may span */
     bytes_t overhead; /* what a block has beside its payload */
     unsigned depth;   /* how many callers of each site it keeps */
     caller_finder *find_callers;
-    bytes_t aligned_byte; /* which byte of a payload an alignment applies to; a multiple of 8 */
+    bytes_t aligned_byte; /* of a payload: not 0 if its owner puts a header of its own there */
     struct chunks chunks;
 };
 

@@ -20,7 +20,7 @@ HOT bool is_canary(addr_t address)
     return byte == end;
 }
 
-/* A canary has 4 to 11 bytes. Three words, which may overlap, cover them. */
+/* A canary has 4 to 11 bytes. Three words, which may overlap, cover its start, middle and end. */
 HOT bool canary_is_intact(addr_t start, bytes_t size)
 {
     addr_t end = start + size, trailer = address_of(trailer_of(start, size));
@@ -31,8 +31,8 @@ HOT bool canary_is_intact(addr_t start, bytes_t size)
 HOT bool neighbour_is_intact(const struct guarded *heap, addr_t start)
 {
     addr_t last_granule = start - heap->overhead - GRANULE;
-    unsigned used = *shadow_of(last_granule);
-    return used >= GRANULE || is_canary(last_granule + (used ? used : GRANULE)) ||
+    uint8_t used = *shadow_of(last_granule);
+    return shadow_is_poison(used) || is_canary(last_granule + (used ? used : GRANULE)) ||
            last_granule < heap->chunks.first;
 }
 

@@ -119,7 +119,7 @@ static struct manager *innermost_scope(void)
 /* libc's own buffers outlast any scope. */
 static void choose_manager(struct heap_call *call)
 {
-    if (scopes.arenas && !call->manager && !call->old && !site_is_runtimes(call->site))
+    if (scopes.arenas && !call->manager && !call->old && !site_is_in_runtime(call->site))
         call->manager = innermost_scope();
 }
 

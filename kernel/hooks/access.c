@@ -30,6 +30,7 @@ static inline __attribute__((always_inline)) bool fits_granule(addr_t address, b
 {
     /* NOLINTNEXTLINE(bugprone-signed-char-misuse,cert-str34-c): poison is meant to be negative */
     int code = (int8_t)codes;
+    /* The shift leaves only the bits that are 0 in an aligned address. */
     if (size > 1 && likely(!(code | address << (32 - __builtin_ctz(MAX(size, 2))))))
         return true;
     return (int)(address % GRANULE + size) <= code;

@@ -14,7 +14,7 @@ void allocation_start(void)
     struct range space = mem_region();
     if (SETTING(heap_size) && SETTING(heap_size) < space.end - space.start)
         space.end = space.start + round_down(MAX(SETTING(heap_size), MEM_PAGE), MIN_ALIGN);
-    observers = NULL;
+    observers = NULL; /* the only one so far is that which starts the heap */
     has_failed = false;
     default_manager = default_heap_start(space);
 }

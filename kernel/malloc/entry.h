@@ -1,6 +1,7 @@
-/* malloc() and free(). With nobody to tell and no other manager to ask, allocate() and release()
- * would only call the default heap; so these name its function directly. Each file of heaps/
- * includes this, and says which functions those are. */
+/* malloc() and free(). They mean allocate() and release(), of allocation.h. But usually there is no
+ * observer, and no second manager that a pointer could belong to; so, unless compiled for size,
+ * they call the default heap directly. A malloc() that fails there is repeated by allocate(), which
+ * reports it. Each file of heaps/ includes this, and supplies the two functions below. */
 #pragma once
 
 #include <stdlib.h>

@@ -73,8 +73,9 @@ void backtrace_add_callers(struct block *block, site_t room[2 * MOST_CALLERS])
 void backtrace_of_trap(struct backtrace *backtrace, const struct registers *registers)
 {
     site_t stopped = site_of_instruction(registers->r[REG_PC]);
-    backtrace->frames[0] = site_is_programs(stopped) ? stopped : site_in_code(registers->r[REG_LR]);
-    backtrace->count = site_is_programs(backtrace->frames[0]);
+    backtrace->frames[0] =
+        site_is_in_program(stopped) ? stopped : site_in_code(registers->r[REG_LR]);
+    backtrace->count = site_is_in_program(backtrace->frames[0]);
 }
 
 void backtrace_of_overflow(struct backtrace *backtrace, const struct registers *registers)

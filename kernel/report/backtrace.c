@@ -14,7 +14,7 @@ enum {
 
 static bool is_programs(addr_t address)
 {
-    return site_is_programs(site_in_code(address));
+    return site_is_in_program(site_in_code(address));
 }
 
 static bool is_call_of_libc(addr_t return_address)
@@ -86,10 +86,10 @@ static void collect_from_call(struct backtrace *backtrace, site_t site, unsigned
     if (site_kind(site) == SITE_CODE) {
         struct registers registers;
         core_capture(&registers);
-        collect(backtrace, &registers, site_is_programs(site) ? site_return_address(site) : 0,
+        collect(backtrace, &registers, site_is_in_program(site) ? site_return_address(site) : 0,
                 most);
     }
-    if (!backtrace->count && site_kind(site) != SITE_NONE && !site_is_runtimes(site))
+    if (!backtrace->count && site_kind(site) != SITE_NONE && !site_is_in_runtime(site))
         backtrace->frames[backtrace->count++] = site;
 }
 
@@ -181,8 +181,8 @@ static void ask_for_callers(enum emulator_request request, addr_t start, site_t 
     emulator_ask(request, &stack, start);
     bool has_site = stack.frames[0] == site_return_address(site);
     for (unsigned i = 0; i < MOST_CALLERS; i++)
-        callers[i] =
-            has_site || site_is_runtimes(site) ? site_in_code(stack.frames[i + has_site]) : NO_SITE;
+        callers[i] = has_site || site_is_in_runtime(site) ? site_in_code(stack.frames[i + has_site])
+                                                          : NO_SITE;
 }
 
 void backtrace_add_callers(struct block *block, site_t room[2 * MOST_CALLERS])

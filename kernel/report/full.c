@@ -12,7 +12,7 @@ void report_full(struct manager *manager, bytes_t request, site_t site)
            "  %u of %u bytes are free, and the largest hole is %u\n",
            request, spare + totals.untouched, totals.bounds.limit, totals.largest_hole);
     struct backtrace backtrace = {1, {site}};
-    if (site_is_runtimes(site))
+    if (site_is_in_runtime(site))
         backtrace_of_call(&backtrace, site);
     report_site("request", 0, backtrace.count ? backtrace.frames[0] : site);
 

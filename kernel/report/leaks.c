@@ -13,7 +13,7 @@ enum {
 /* libc's own buffers last as long as the program. */
 static void add_unless_libc(const struct block *block, void *page)
 {
-    if (!site_is_runtimes(block->allocated))
+    if (!site_is_in_runtime(block->allocated))
         site_groups_add(block, page);
 }
 

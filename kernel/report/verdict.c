@@ -46,9 +46,9 @@ void finding_raise(struct finding *finding)
         __builtin_trap();
     if (!port_is_checking() || verdict.reporting)
         return;
-    bool is_typed = site_kind(finding->site) == SITE_COMMAND; /* the monitor goes on after any */
-    bool goes_on = is_typed || (SETTING(keep_going) && !is_fatal(finding->kind));
-    if (goes_on && !is_typed && !keep_going_is_new(finding))
+    bool is_command = site_kind(finding->site) == SITE_COMMAND; /* the monitor goes on after any */
+    bool goes_on = is_command || (SETTING(keep_going) && !is_fatal(finding->kind));
+    if (goes_on && !is_command && !keep_going_is_new(finding))
         return;
     if (!goes_on)
         (void)irq_lock();

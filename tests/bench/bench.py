@@ -10,7 +10,7 @@ if __name__ == "__main__":
 
     tables = [on_target.heap, on_target.fresh, on_target.hooks, on_target.programs]
     tables += [on_target.masked, on_target.features, on_target.scaling]
-    tables += [on_host.sizes, on_host.commands]
+    tables += [on_host.sizes, on_host.commands, on_host.uninitialised]
     names = [table.__name__ for table in tables]
     if not set(sys.argv[1:]) <= set(names):
         sys.exit(f"the tables are: {' '.join(names)}")

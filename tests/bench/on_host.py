@@ -8,12 +8,18 @@ from pathlib import Path
 from statistics import median
 
 from machine import M0, M3, build, table
-from support import CORDON, boot, library_flash_bytes, succeed
+from support import CORDON, REAL_PROGRAMS, boot, library_flash_bytes, real_program, succeed
 
 HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n'
 CAT = """#include <stdio.h>
 int main(void)
 { char b[512]; for (size_t n; (n = fread(b, 1, 512, stdin));) fwrite(b, 1, n, stdout); }
+"""
+
+
+ROUNDS = """#include <stdlib.h>
+int __real_main(void);
+int __wrap_main(int argc, char **argv) { for (int n = atoi(argv[1]); n--;) __real_main(); return 0; }
 """
 
 
@@ -98,3 +104,36 @@ def commands():
             times = [seconds(lambda: work(size)) for size in (count // 10, count)]
             rows.append([title, count, *(f"{spent:.2f}" for spent in times)])
         table("Long jobs, in seconds", rows)
+
+
+def uninitialised():
+    """Each program runs several times over. Its build, timed with no rounds, is taken off."""
+    rows = [["", "off", "on", "ratio", "host", "valgrind", "ratio"]]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "hello.c").write_text(HELLO)
+        (folder / "rounds.c").write_text(ROUNDS)
+        for program in REAL_PROGRAMS:
+            inputs = [*real_program(program, folder), folder / "rounds.c", "-O2", "-Wl,--wrap=main"]
+            succeed("gcc", *inputs, "-lm", "-o", folder / "host")
+            succeed(CORDON, "build", "--monitor", *inputs, "-o", folder / "x.elf")
+
+            def net(command, rounds):
+                return seconds(lambda: command(rounds)) - seconds(lambda: command(0))
+
+            def emulated(mode):
+                words = [CORDON, "monitor", "--elf", folder / "x.elf", "--uninit", mode]
+                return net(lambda rounds: succeed(*words, given=f"run {rounds}\n"), 10)
+
+            off, on = emulated("off"), emulated("on")
+            host = net(lambda rounds: succeed(folder / "host", rounds), 500) / 50
+            grind = net(lambda rounds: succeed("valgrind", "-q", folder / "host", rounds), 50) / 5
+            figures = [f"{off:.2f}", f"{on:.2f}", f"{on / off:.1f}"]
+            rows.append([program, *figures, f"{host:.3f}", f"{grind:.2f}", f"{grind / host:.0f}"])
+        hello = [CORDON, "run", folder / "hello.c", "--uninit"]
+        pairs = [
+            [seconds(lambda: succeed(*hello, mode)) for mode in ("off", "on")] for _ in range(11)
+        ]
+        off, on = (median(column) for column in zip(*pairs))
+        rows.append(["hello.c", f"{off:.3f}", f"{on:.3f}", f"{on / off:.1f}", "", "", ""])
+    table("--uninit, in seconds for ten rounds (targets: 5x; 0.02 more on hello.c)", rows)

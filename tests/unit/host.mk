@@ -5,7 +5,9 @@
 PORTABLE := hal/mem.c hal/drivers/uart.c $(wildcard heap/*.c heap/*/*.c kernel/console/*.c) \
     monitor/replay/trace.c monitor/shell/words.c monitor/shell/editor.c \
     $(addprefix kernel/libc/,checks.c conversion.c errors.c print.c print_real.c decimal.c scan.c scan_real.c)
-SOURCES := $(PORTABLE) $(wildcard tests/unit/*.c hal/boards/*/board.c)
+MOCKED_BOARDS := $(patsubst %,hal/boards/%/board.c,microbit mps2-an385 mps3-an547 nucleo-f401re)
+PLUGIN := $(filter-out %/plugin.c,$(wildcard monitor/host/plugin/*.c))
+SOURCES := $(PORTABLE) $(PLUGIN) $(MOCKED_BOARDS) $(wildcard tests/unit/*.c)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS := -std=gnu11 -g -O1 -I. -fno-pie -fno-strict-aliasing -Wall -DBOARD_UART_IRQ=5 $(SANITIZE)
 LAYOUT := ram_start=0x20000000 ram_end=0x20400000 shadow=0x20010000 \

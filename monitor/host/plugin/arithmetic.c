@@ -214,9 +214,9 @@ static struct value shift_by_register(const struct instruction *instruction, str
         *carry = UNKNOWN;
         return derived(&value, &amount, 0, all_if(amount.undefined));
     }
+    bool is_zero = sure_zeros(&value) == ALL_BITS;
     if (amount.bits & 0xFF)
         value = shifted(value, instruction->shift, amount.bits & 0xFF, carry);
-    bool is_zero = sure_zeros(&value) == ALL_BITS;
     return derived(&value, &amount, value.bits,
                    value.undefined | all_if(amount.undefined && !is_zero));
 }
