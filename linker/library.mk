@@ -61,7 +61,7 @@ COMMON := heap/core.c $(filter-out $(HEAP_CORE) $(OPTIONAL) $(FIRMWARE_ONLY) $(B
 FAMILIES := v6-m v6-m-small v7-m v7e-m-hard
 FLAGS_v6-m := -mcpu=cortex-m0 -Os
 FLAGS_v6-m-small := $(FLAGS_v6-m) -fno-expensive-optimizations \
-    -fno-forward-propagate -fno-unwind-tables
+    -fno-forward-propagate -fno-tree-ter -fno-unwind-tables
 INLINING := --param=max-inline-insns-auto=120 --param=inline-unit-growth=400
 FLAGS_v7-m := -mcpu=cortex-m3 -O2
 FLAGS_v7e-m-hard := -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16 -O2

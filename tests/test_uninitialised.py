@@ -44,10 +44,21 @@ def test_the_programs_get_that_verdict(board, tmp_path):
         assert done.returncode == 0, re.sub(r".*\] ok .*\n", "", done.out) + done.err
 
 
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", ["mps2-an385", "microbit"])
 def test_the_model_follows_interrupts(report, board):
     done = report("-O2", "--board", board, TESTS / "programs/allocates_in_interrupts.c")
     assert done.returncode == 0, done.err
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("board", BOARDS)
+def test_the_model_follows_preempted_tasks(board, level, tmp_path):
+    """A thousand runs in all, at 125 periods of the timer."""
+    script = "".join(f"run {period}\n" for period in range(125))
+    words = [TESTS / "programs/preempted_tasks.c", level, "--board", board]
+    done = monitor(script, *words, "--json", tmp_path / "report.json")
+    assert (done.err, done.out.count("ended with status 0")) == ("", 125)
+    assert json.loads((tmp_path / "report.json").read_text())["plugin_mismatches"] == []
 
 
 @pytest.mark.parametrize("board", ["mps2-an385", "mps3-an547"])

@@ -1,5 +1,6 @@
 #include "heap/shadow/variables.h"
 
+#include "hal/emulator.h"
 #include "hal/mem.h"
 
 enum {
@@ -77,6 +78,7 @@ bool variable_is_left_over(addr_t address)
 /* A task's stack is a block or a global, so it ends where poison of another kind begins. */
 void variable_forget_frames(addr_t sp)
 {
+    emulator_ignore(); /* what looks like the start of a frame may be stale */
     if (!is_shadowed(sp))
         return;
     bool is_main = variable_is_local(sp);

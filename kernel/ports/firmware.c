@@ -87,7 +87,7 @@ PUBLIC void cordon_start(void)
 {
     port_ensure_started();
     if (!constructed)
-        verdict_refuse("the start-up code must run constructors: call __libc_init_array()");
+        verdict_refuse("start-up must run constructors: __libc_init_array()");
 }
 
 /* Start-up code runs in thread mode, on the main stack, and not under main(). */

@@ -96,7 +96,7 @@ def add_limit_options(parser: Parser) -> None:
         metavar="N",
         help="instructions; default 2e9, 0 none",
     )
-    add("--timeout", type=seconds, metavar="SECONDS", help="default: 100, more with a long fuse")
+    add("--timeout", type=seconds, metavar="SECONDS", help="default: long enough for the fuse")
     add("--uninit", type=str.lower, choices=["on", "off"], default="on", help="find unset values")
     add("--max-output", type=amount(0, 1 << 40), metavar="BYTES", help="0 is no limit")
 
@@ -109,7 +109,10 @@ def timeout(options: argparse.Namespace) -> float:
     """By default long enough for the fuse to blow first, even on a slow machine."""
     if options.timeout is not None:
         return float(options.timeout)
-    return max(DEFAULT_STEPS, max_steps(options)) / 20_000_000
+    steps_a_second = (
+        5_000_000 if options.uninit == "on" and not getattr(options, "port", None) else 20_000_000
+    )
+    return max(DEFAULT_STEPS, max_steps(options)) / steps_a_second
 
 
 def textbook_settings(options: argparse.Namespace, managers: list[str]) -> dict[str, str]:

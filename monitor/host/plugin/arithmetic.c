@@ -9,13 +9,13 @@ static uint32_t all_if(bool condition)
     return condition ? ALL_BITS : 0;
 }
 
-static struct value inverted(struct value value)
+HOT struct value inverted(struct value value)
 {
     value.bits = ~value.bits;
     return value;
 }
 
-static struct value carry_flag(void)
+HOT struct value carry_flag(void)
 {
     return (struct value){cpu.flags.bits / FLAG_C & 1, cpu.flags.undefined / PAIR_CS & 1,
                           cpu.flags.origin, cpu.flags.unknown / FLAG_C & 1};
@@ -46,7 +46,7 @@ HOT struct value shifted(struct value value, enum shift shift, unsigned amount, 
     return (struct value){(uint32_t)bits, (uint32_t)undefined, value.origin, value.is_unknown};
 }
 
-static struct value rotated_through_carry(struct value value, struct value *carry)
+HOT struct value rotated_through_carry(struct value value, struct value *carry)
 {
     struct value in = carry_flag(), out = shifted(value, LSR, 1, carry);
     return derived(&out, &in, out.bits | in.bits << 31, out.undefined | in.undefined << 31);
@@ -104,8 +104,10 @@ static bool straddles(struct interval interval, int64_t bound)
 
 /* A bit of a sum is undefined if it is so in an operand, or if a carry into it could go both ways.
  * A condition is, if the least and the greatest possible sum fall on different sides of it. */
-static uint32_t add_undefined(const struct value *a, const struct value *b,
-                              const struct value *carry, struct value *sum)
+__attribute__((noinline)) static uint32_t add_undefined(const struct value *a,
+                                                        const struct value *b,
+                                                        const struct value *carry,
+                                                        struct value *sum)
 {
     if (!a->undefined && !b->undefined)
         sum->origin = carry->origin;
@@ -131,8 +133,12 @@ HOT struct value add(struct value a, struct value b, struct value carry, bool se
     struct value sum = derived(&a, &b, (uint32_t)wide, 0);
     sum.is_unknown |= carry.is_unknown;
     uint32_t pairs = 0;
-    if (unlikely(a.undefined | b.undefined | carry.undefined))
-        pairs = add_undefined(&a, &b, &carry, &sum);
+    if (unlikely(a.undefined | b.undefined | carry.undefined)) {
+        struct value copies[] = {a, b, carry,
+                                 sum}; /* so that the originals can stay in registers */
+        pairs = add_undefined(&copies[0], &copies[1], &copies[2], &copies[3]);
+        sum = copies[3];
+    }
     if (sets_flags) {
         uint32_t overflow = (~(a.bits ^ b.bits) & (a.bits ^ sum.bits)) >> 31;
         cpu.flags = (struct flags){(sum.bits >> 31) * FLAG_N | !sum.bits * FLAG_Z |
@@ -354,7 +360,8 @@ static struct value floating_point(const struct instruction *instruction)
     return result;
 }
 
-static bool run_rare(const struct instruction *instruction, bool sets_flags)
+__attribute__((noinline)) static bool run_rare(const struct instruction *instruction,
+                                               bool sets_flags)
 {
     const struct value *n = &cpu.r[instruction->n], *m = &cpu.r[instruction->m];
     enum operation operation = instruction->operation;

@@ -31,8 +31,8 @@ enum {
 
 struct origin {
     uint32_t place;
-    unsigned detail : 28;
-    unsigned kind : 4;
+    uint32_t detail;
+    uint32_t kind;
 };
 
 /* A bit that is *undefined* was never set by the program, though the model may know what it
