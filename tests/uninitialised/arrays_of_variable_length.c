@@ -1,4 +1,4 @@
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     int sum = 0;
     for (int n = 1; n < 6; n++) {

@@ -1,4 +1,4 @@
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     struct {
         unsigned a : 3, b : 5, c : 9;

@@ -1,5 +1,5 @@
 // expect: uninitialised-read
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     int status;
     if (argc > 5)

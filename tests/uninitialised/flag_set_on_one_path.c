@@ -1,7 +1,7 @@
 // expect: uninitialised-read
 #include <stdio.h>
 
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     int found;
     if (argc > 5)

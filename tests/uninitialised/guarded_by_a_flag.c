@@ -1,4 +1,4 @@
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     struct option {
         int is_set, value;

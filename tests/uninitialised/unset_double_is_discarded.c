@@ -1,4 +1,4 @@
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     double unset, values[2];
     values[0] = unset * 2 + 1;

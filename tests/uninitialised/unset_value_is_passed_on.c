@@ -1,4 +1,4 @@
-int main(int argc, char **argv)
+int main(int argc, __attribute__((unused)) char **argv)
 {
     int unset, copies[2];
     copies[0] = unset + 1;

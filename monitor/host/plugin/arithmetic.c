@@ -360,6 +360,24 @@ static struct value floating_point(const struct instruction *instruction)
     return result;
 }
 
+static struct value rearrange(const struct instruction *instruction, const struct value *n,
+                              const struct value *m)
+{
+    switch (instruction->operation) {
+    case OP_CLZ:
+        return count_leading_zeros(*m);
+    case OP_UADD8:
+        return add_bytes(n, m);
+    case OP_SEL:
+        return blend(cpu.r[BYTE_FLAGS], *n, *m);
+    case OP_CSEL:
+        return select_by_condition(instruction);
+    default:
+        return derived(m, m, reverse_bits(m->bits, instruction->operation),
+                       reverse_bits(m->undefined, instruction->operation));
+    }
+}
+
 __attribute__((noinline)) static bool run_rare(const struct instruction *instruction,
                                                bool sets_flags)
 {
@@ -396,24 +414,8 @@ __attribute__((noinline)) static bool run_rare(const struct instruction *instruc
     case OP_DIV:
         result = divide(n, m, is_signed);
         break;
-    case OP_CLZ:
-        result = count_leading_zeros(*m);
-        break;
-    case OP_RBIT:
-    case OP_REV:
-    case OP_REV16:
-    case OP_REVSH:
-        result.bits = reverse_bits(m->bits, operation);
-        result.undefined = reverse_bits(m->undefined, operation);
-        break;
-    case OP_UADD8:
-        result = add_bytes(n, m);
-        break;
-    case OP_SEL:
-        result = blend(cpu.r[BYTE_FLAGS], *n, *m);
-        break;
-    case OP_CSEL:
-        result = select_by_condition(instruction);
+    case OP_CLZ ... OP_CSEL:
+        result = rearrange(instruction, n, m);
         break;
     case OP_COPY:
         cpu.r[instruction->a] = *n;

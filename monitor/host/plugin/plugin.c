@@ -74,6 +74,12 @@ static void on_translation(uint64_t id, struct qemu_block *translated)
 {
     (void)id;
     size_t count = qemu_plugin_tb_n_insns(translated);
+    struct qemu_instruction *first = count ? qemu_plugin_tb_get_insn(translated, 0) : NULL;
+    if (!first || qemu_plugin_insn_vaddr(first) >= FIRST_EXCEPTION_RETURN)
+        return;
+    mirror_locate((uint32_t)qemu_plugin_insn_vaddr(first), qemu_plugin_insn_haddr(first));
+    if (!mirror.banks->bytes)
+        return;
     struct code_block *block = malloc(sizeof *block + count * sizeof *block->instructions);
     if (!block)
         abort();
@@ -81,16 +87,12 @@ static void on_translation(uint64_t id, struct qemu_block *translated)
     for (size_t i = 0; i < count; i++) {
         struct qemu_instruction *instruction = qemu_plugin_tb_get_insn(translated, i);
         uint32_t address = (uint32_t)qemu_plugin_insn_vaddr(instruction);
-        if (!i)
-            mirror_locate(address, qemu_plugin_insn_haddr(instruction));
         block->instructions[i] = decode(address, code_of(instruction));
-        if (touches_memory(&block->instructions[i]) && mirror.banks->bytes)
+        if (touches_memory(&block->instructions[i]))
             qemu_plugin_register_vcpu_mem_cb(instruction, on_access, QEMU_NO_REGISTERS,
                                              QEMU_READS_AND_WRITES, &block->instructions[i]);
     }
-    bool is_exception_return = count && block->instructions->address >= FIRST_EXCEPTION_RETURN;
-    if (count && mirror.banks->bytes && !is_exception_return)
-        qemu_plugin_register_vcpu_tb_exec_cb(translated, on_block, QEMU_NO_REGISTERS, block);
+    qemu_plugin_register_vcpu_tb_exec_cb(translated, on_block, QEMU_NO_REGISTERS, block);
 }
 
 EXPORTED int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, char **argv)
