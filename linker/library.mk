@@ -74,7 +74,7 @@ objects = $(patsubst %.c,$(BUILD)/objects/$1/%.o,$2)
 define compile
 $(BUILD)/objects/$1/%.o: %.c linker/library.mk
 	@mkdir -p $$(@D)
-	$(TOOLS)gcc $$(CFLAGS) $2 -c $$< -o $$@
+	$(TOOLS)gcc $$(CFLAGS) $2 $$(LEVEL) -c $$< -o $$@
 endef
 
 # A library's private symbols get a prefix, so that none collides with a program's; and its calls
@@ -112,6 +112,9 @@ endef
 
 $(foreach name,$(FAMILIES),$(eval $(call family,$(name)))\
     $(call heap_archives,$(name),$(LIB)/cores/$(name),$(name)))
+
+# Compiled for size, a check of a range has no fast path. Only the small library does without.
+$(call objects,v6-m,heap/shadow/check_access.c kernel/libc/checks.c kernel/libc/string.c): LEVEL := -O2
 
 # Firmware for an M0 gets the small library, unless it asks for -lcordon-full.
 $(FAMILIES:%=$(LIB)/cores/%/libcordon-full.a): $(LIB)/cores/%/libcordon-full.a:

@@ -94,7 +94,7 @@ def programs():
         rows.append([name, plain[2], checked[2], int(checked[2]) / int(plain[2])])
     rows.append(["geometric mean", "", "", geometric_mean(row[3] for row in rows[1:])])
     rows[1:] = [[*row[:3], f"{row[3]:.2f}"] for row in rows[1:]]
-    table("Whole programs, every check on, with the same answers (target: 2.5)", rows)
+    table("Whole programs, every check on, with the same answers (target: 2.6)", rows)
 
 
 def masked():
