@@ -14,7 +14,7 @@ from pathlib import Path
 from support import TESTS, cordon, succeed
 
 SUITE = "gcc/testsuite/gcc.c-torture/execute"
-OWN_OPTIONS = re.compile(r'dg-(?:additional-)?options\s+["{]([^"{}]*)["}]\s*}')
+OWN_OPTIONS = re.compile(r'dg-(?:additional-)?options\s+[{" ]+([^"{}]*)["}][\s}]*}')
 
 
 def inputs(path):
