@@ -19,7 +19,8 @@ int main(void)
 
 ROUNDS = """#include <stdlib.h>
 int __real_main(void);
-int __wrap_main(int argc, char **argv) { for (int n = atoi(argv[1]); n--;) __real_main(); return 0; }
+int __wrap_main(int argc, char **argv)
+{ for (int n = atoi(argv[1]); n--;) __real_main(); return 0; }
 """
 
 
