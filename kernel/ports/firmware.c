@@ -117,6 +117,12 @@ void port_allow_other_stacks(void)
     *cordon_stack_floor = 0;
 }
 
+/* Firmware does not run under the plugin. */
+void port_describe_layout(struct emulator_layout *layout)
+{
+    *layout = (struct emulator_layout){0};
+}
+
 bool port_owns_console(void)
 {
     return false;

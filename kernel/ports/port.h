@@ -32,3 +32,6 @@ _Noreturn void port_stop_at_finding(void);
 /* Ends the run if the port knows why the trap came, as when the limit on instructions is reached.
  */
 void port_check_trap(const struct trap *trap);
+
+/* What the QEMU plugin needs to know of a program that is about to start. */
+void port_describe_layout(struct emulator_layout *layout);

@@ -2,7 +2,7 @@
 #include "hal/emulator.h"
 #include "heap/finding.h"
 #include "heap/shadow/shadow.h"
-#include "kernel/ports/board/board.h"
+#include "kernel/ports/port.h"
 #include "monitor/labs/lab.h"
 
 enum {
@@ -16,7 +16,7 @@ struct state {
 /* The monitor's own reads are ignored. The function that calls this is watched, as a program is. */
 #define WATCH_THIS_FUNCTION()                                                                      \
     struct emulator_layout layout;                                                                 \
-    uninitialised_describe_layout(&layout);                                                        \
+    port_describe_layout(&layout);                                                                 \
     emulator_ask(EMULATOR_WATCH, &layout, 0)
 
 static void start(void *state, struct bench *bench)

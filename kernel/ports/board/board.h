@@ -30,8 +30,5 @@ void fuse_light(void);
 /* Ends the run, which has reached its limit on instructions. */
 _Noreturn void fuse_blow(const struct trap *trap);
 
-/* What the QEMU plugin needs to know of a program that is about to start. */
-void uninitialised_describe_layout(struct emulator_layout *layout);
-
 /* Whether a trap is due to an uninitialised value, which has then been reported. */
 bool uninitialised_explains_trap(void);

@@ -99,7 +99,7 @@ _Noreturn void cordon_run_program(int argc, char **argv)
     }
     set_up_libc();
     struct emulator_layout layout;
-    uninitialised_describe_layout(&layout);
+    port_describe_layout(&layout);
     emulator_ask(EMULATOR_WATCH, &layout, 0);
     fuse_light();
     for (routine *const *constructor = __init_array_start; constructor < __init_array_end;)

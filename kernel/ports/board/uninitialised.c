@@ -5,6 +5,7 @@
 #include "heap/shadow/shadow.h"
 #include "heap/shadow/variable_names.h"
 #include "kernel/ports/board/board.h"
+#include "kernel/ports/port.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/keep_going.h"
 #include "kernel/report/verdict.h"
@@ -14,7 +15,7 @@ LINKER_RANGE(arithmetic) /* libm, and the compiler's floating point and division
 
 static bool must_stop;
 
-void uninitialised_describe_layout(struct emulator_layout *layout)
+void port_describe_layout(struct emulator_layout *layout)
 {
     must_stop = false;
     *layout = (struct emulator_layout){
