@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "hal/emulator.h"
 #include "kernel/libc/checks.h"
 #include "kernel/libc/print.h"
 #include "kernel/libc/streams.h"
@@ -204,12 +205,13 @@ static bool must_be_unbuffered(const FILE *stream)
            (stream->_file == STDOUT_FILENO || stream->_file == STDERR_FILENO);
 }
 
-/* newlib takes the size, which it is meant only to write, for a hint. */
+/* newlib takes the size, which it is meant only to write, for a hint. That is not the program's
+ * use. */
 WRAPPER(FILE *, open_memstream, char **text, size_t *size)
 {
-    if (size && libc_writes(size, sizeof *size, CALLER))
-        *size = 0;
-    return open_memstream(text, size);
+    emulator_ask(EMULATOR_DEFINE, size, sizeof *size);
+    FILE *volatile stream = open_memstream(text, size); /* a tail call would hide the caller */
+    return stream;
 }
 
 WRAPPER(FILE *, fdopen, int file, const char *mode)

@@ -57,6 +57,9 @@ static void streams(void)
     NUMBER(getdelim(&line, &size, 'w', stream)), TEXT(line), NUMBER(getline(&line, &size, stream));
     NUMBER(feof(stream) != 0), NUMBER(getline(&line, &size, stream)), free(line), fclose(stream);
 
+    stream = open_memstream(&line, &size);
+    NUMBER(fputs("in memory", stream) >= 0), fclose(stream), TEXT(line), NUMBER(size), free(line);
+
     stream = fopen("d/é b", "r");
     NUMBER(fputc('x', stream)), NUMBER(ferror(stream) != 0), NUMBER(fread(to, 2, 4, stream));
     NUMBER(fread(to, 0, 4, stream)), NUMBER(fwrite(to, 0, 4, stdout)), fclose(stream);
