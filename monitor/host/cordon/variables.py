@@ -40,7 +40,7 @@ def descendants(entry: Any, tag: str) -> Iterator[Any]:
 
 
 def holds(variable: Any, frame_offset: int) -> bool:
-    from elftools.dwarf.dwarf_expr import DWARFExprParser
+    from elftools.dwarf.dwarf_expr import DWARFExprParser  # type: ignore[import]
 
     place = attribute(variable, "DW_AT_location")
     if not isinstance(place, list) or place[:1] != [DW_OP_FBREG]:
@@ -53,7 +53,7 @@ def holds(variable: Any, frame_offset: int) -> bool:
 def find_local(elf: str, address: int, frame_offset: int, guess: str) -> Variable | None:
     """The local of the function at `address` that lies `frame_offset` from its frame's top, or else
     the one named `guess`. The library is imported here, as that is slow and seldom needed."""
-    from elftools.elf.elffile import ELFFile
+    from elftools.elf.elffile import ELFFile  # type: ignore[import]
 
     with open(elf, "rb") as file:
         dwarf = ELFFile(file).get_dwarf_info()
