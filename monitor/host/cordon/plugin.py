@@ -1,7 +1,6 @@
 """Starts Cordon's QEMU plugin, which finds uses of uninitialised values."""
 
 import os
-import struct
 
 from . import LIBRARY
 from .boards import Board
@@ -28,7 +27,7 @@ def qemu_options(board: Board, elf: str, descriptor: int) -> list[str]:
     ]
     plugin = f"file={quote(PATH)},socket={descriptor}"
     plugin += "".join(f",bank={start}+{size}" for start, size in banks)
-    (jump,) = struct.unpack("<Q", struct.pack("<II", LDR_R0_BX_R0, entry_of(elf) | 1))
+    jump = LDR_R0_BX_R0 | (entry_of(elf) | 1) << 32
     ram = banks[0].start
     return [
         *("-plugin", plugin),

@@ -47,7 +47,7 @@ void control_move_stack(struct value sp)
         mirror_undefine(sp.bits, old - sp.bits, processor_frame());
     if (unlikely(sp.undefined))
         findings_use(USE_ADDRESS, sp.origin);
-    cpu.r[SP] = (struct value){sp.bits & ~3U, 0, {sp.bits, 0, ORIGIN_STACK_POINTER}, sp.is_unknown};
+    cpu.r[SP] = as_stack_pointer(sp);
 }
 
 /* Library arithmetic branches on its operands, which is no use of them. Its result takes the blame,
@@ -86,8 +86,7 @@ static void call(struct instruction *instruction, struct value target)
     uint32_t site = instruction->address + instruction->length + 1;
     if (unlikely(target.undefined))
         findings_use(USE_CALL, target.origin);
-    cpu.r[LR] =
-        (struct value){site, 0, {cpu.call, cpu.frame_top & DETAIL_MASK, ORIGIN_RETURN_ADDRESS}};
+    cpu.r[LR] = (struct value){site, 0, processor_return()};
     if (!instruction->last_call || instruction->last_caller != cpu.call) {
         instruction->last_caller = cpu.call;
         instruction->last_call = calls_enter(cpu.call, site);
@@ -118,8 +117,7 @@ static void write_special(unsigned special, struct value value)
         cpu.flags = (struct flags){.unknown = ALL_FLAGS};
         cpu.r[BYTE_FLAGS] = UNKNOWN;
     } else if (special == SPECIAL_MSP || special == SPECIAL_PSP) {
-        *stack_pointer(special) = (struct value){
-            value.bits & ~3U, 0, {value.bits, 0, ORIGIN_STACK_POINTER}, value.is_unknown};
+        *stack_pointer(special) = as_stack_pointer(value);
     } else if (special == SPECIAL_CONTROL) {
         cpu.has_fpu_state = value.bits & CONTROL_FPU_STATE;
         if (!cpu.in_handler)

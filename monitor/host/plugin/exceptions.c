@@ -23,7 +23,7 @@ static const uint8_t stacked[] = {0, 1, 2, 3, 12, LR};
 
 static void set_stack_pointer(uint32_t sp)
 {
-    cpu.r[SP] = (struct value){sp, 0, {sp, 0, ORIGIN_STACK_POINTER}};
+    cpu.r[SP] = as_stack_pointer(constant(sp));
 }
 
 static uint32_t frame_address(void)
@@ -54,8 +54,7 @@ static void push_frame(uint32_t frame)
     mirror_define(frame, cpu.r[SP].bits - frame);
     for (unsigned i = 0; i < sizeof stacked; i++)
         mirror_store(frame + 4 * i, 4, &cpu.r[stacked[i]]);
-    struct origin caller = {cpu.call, cpu.frame_top & DETAIL_MASK, ORIGIN_RETURN_ADDRESS};
-    mirror_store(frame + FRAME_PC, 4, &(struct value){.origin = caller});
+    mirror_store(frame + FRAME_PC, 4, &(struct value){.origin = processor_return()});
     mirror_store(frame + FRAME_XPSR, 4,
                  &(struct value){0, cpu.flags.undefined << 25, cpu.flags.origin});
     for (unsigned i = 0; cpu.has_fpu_state && i <= FPU_REGISTERS; i++)

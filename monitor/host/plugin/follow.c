@@ -235,7 +235,7 @@ void follow_access(struct instruction *instruction, uint32_t address)
         first = next = instruction;
         end = first + 1;
     }
-    if (instruction < next || !touches_memory(instruction))
+    if (instruction < next)
         return; /* a further word of the same instruction */
     bool agrees = run_until(instruction, instruction->address);
     next = instruction + 1;

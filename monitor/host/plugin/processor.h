@@ -56,6 +56,18 @@ static inline struct origin processor_frame(void)
     return (struct origin){processor_address(), cpu.frame_top & DETAIL_MASK, ORIGIN_FRAME};
 }
 
+/* The origin of an address that will return to the running function. */
+static inline struct origin processor_return(void)
+{
+    return (struct origin){cpu.call, cpu.frame_top & DETAIL_MASK, ORIGIN_RETURN_ADDRESS};
+}
+
+static inline struct value as_stack_pointer(struct value value)
+{
+    return (struct value){
+        value.bits & ~3U, 0, {value.bits, 0, ORIGIN_STACK_POINTER}, value.is_unknown};
+}
+
 /* ---- arithmetic.c */
 
 /* Runs an instruction that computes a value. Returns false if it is of another kind. */

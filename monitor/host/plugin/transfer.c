@@ -22,15 +22,10 @@ static inline struct value offset_of(const struct instruction *instruction)
     return offset;
 }
 
-static inline struct value address_of(const struct instruction *instruction)
+struct value transfer_address(const struct instruction *instruction)
 {
     struct value offset = offset_of(instruction), *base = &cpu.r[instruction->n];
     return derived(base, &offset, base->bits + offset.bits, base->undefined | offset.undefined);
-}
-
-struct value transfer_address(const struct instruction *instruction)
-{
-    return address_of(instruction);
 }
 
 /* A string function reads whole words, and discards what follows the byte that it stops at: the
@@ -182,7 +177,7 @@ static bool reconcile(const struct instruction *instruction, struct value predic
 
 bool transfer_run(const struct instruction *instruction, uint32_t address)
 {
-    struct value predicted = address_of(instruction);
+    struct value predicted = transfer_address(instruction);
     if (unlikely((predicted.bits ^ address) | predicted.undefined | predicted.is_unknown) &&
         !reconcile(instruction, predicted, address))
         return false;
