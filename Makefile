@@ -24,16 +24,16 @@ TO_FUZZ := clang libclang-rt-dev
 # With other goals, `setup` installs only what those need.
 GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),test lint)
 PACKAGES := $(sort $(TO_RUN) $(if $(filter flash install,$(GOALS)),$(TO_FLASH)) \
-    $(if $(filter test bench soak,$(GOALS)),$(TO_TEST)) $(if $(filter lint,$(GOALS)),$(TO_LINT) $(REAL_PROGRAMS) libc6-dev) \
-    $(if $(filter install test bench lint,$(GOALS))$(filter-out %.c,$(APP)),$(FOR_CXX)) \
-    $(if $(filter torture,$(GOALS)),gcc-12-source xz-utils) \
+    $(if $(filter test bench soak sanitizer-suite,$(GOALS)),$(TO_TEST)) $(if $(filter lint,$(GOALS)),$(TO_LINT) $(REAL_PROGRAMS) libc6-dev) \
+    $(if $(filter install test bench lint sanitizer-suite,$(GOALS))$(filter-out %.c,$(APP)),$(FOR_CXX)) \
+    $(if $(filter torture sanitizer-suite,$(GOALS)),gcc-12-source xz-utils) \
     $(if $(filter fuzz,$(GOALS)),$(TO_FUZZ)))
 
 # $(call need,COMMAND,WHAT) stops with one line unless the command succeeds.
 need = $1 >/dev/null 2>&1 || { echo "$2 is missing: run \`make setup $(GOALS)\`" >&2; exit 125; }
 
 .NOTPARALLEL:
-.PHONY: all setup compiler board run flash test lint format bench soak torture fuzz install dist clean
+.PHONY: all setup compiler board run flash test lint format bench soak torture sanitizer-suite fuzz install dist clean
 
 all: compiler
 	@$(LIBRARY) all
@@ -101,6 +101,9 @@ soak: all
 
 torture: all
 	@$(PYTHON) tests/torture.py $(LEVELS)
+
+sanitizer-suite: all
+	@$(PYTHON) tests/gcc_asan.py $(LEVELS)
 
 fuzz:
 	@$(call need,command -v clang,clang)

@@ -10,7 +10,8 @@ enum emulator_request {
     EMULATOR_WATCH,  /* a program starts; the first argument is a struct emulator_layout */
 
     /* These take an address and a size. */
-    EMULATOR_DEFINE, /* the host has written there */
+    EMULATOR_DEFINE,    /* the host has written there */
+    EMULATOR_NEW_FRAME, /* the program's running function is to keep its guarded frame there */
     EMULATOR_CHECK_OUTPUT,
     EMULATOR_CHECK_EXIT_STATUS,
 

@@ -76,16 +76,22 @@ static addr_t take_pages(bytes_t size)
     return mem.top_start;
 }
 
+addr_t mem_map_spare(bytes_t size)
+{
+    irq_state state = irq_lock();
+    addr_t start = take_pages(round_up(size, MEM_PAGE));
+    irq_unlock(state);
+    return start;
+}
+
 addr_t mem_map(bytes_t size)
 {
     if (size == 0 || size > mem.region.end - mem.region.start)
         return 0;
     addr_t start;
-    do {
-        irq_state state = irq_lock();
-        start = take_pages(round_up(size, MEM_PAGE));
-        irq_unlock(state);
-    } while (!start && reclaim());
+    do
+        start = mem_map_spare(size);
+    while (!start && reclaim());
     return start;
 }
 

@@ -46,6 +46,9 @@ bool mem_map_bottom(addr_t end);
 /* Maps `size` bytes, rounded up to pages, near the top. 0 if there is no room. */
 addr_t mem_map(bytes_t size);
 
+/* The same for pages that their taker can do without: no lender is asked. */
+addr_t mem_map_spare(bytes_t size);
+
 /* Gives back exactly what one mem_map() gave. Overwrites its first 8 bytes. */
 void mem_unmap(addr_t start, bytes_t size);
 

@@ -12,19 +12,21 @@
         return (struct range){address_of(cordon_##name##_start), address_of(cordon_##name##_end)}; \
     }
 
-LINKER_RANGE(ram)      /* all that the shadow covers */
-LINKER_RANGE(reserved) /* the shadow and, on a board, Cordon's variables */
-LINKER_RANGE(globals)  /* the variables of the program and of libc */
-LINKER_RANGE(stack)    /* the main stack */
-LINKER_RANGE(code)     /* every function and constant */
-LINKER_RANGE(runtime)  /* the functions of Cordon and of the C library */
-LINKER_RANGE(unwind)   /* the index of unwinding tables */
-LINKER_RANGE(mailbox)  /* where an emulator may put input; empty in firmware */
-LINKER_RANGE(image_id) /* the linker's hash of the image; empty in firmware */
+LINKER_RANGE(ram)          /* all that the shadow covers */
+LINKER_RANGE(reserved)     /* the shadow and, on a board, Cordon's variables */
+LINKER_RANGE(globals)      /* the variables of the program and of libc */
+LINKER_RANGE(stack)        /* the main stack */
+LINKER_RANGE(code)         /* every function and constant */
+LINKER_RANGE(runtime)      /* the functions of Cordon and of the C library */
+LINKER_RANGE(unwind)       /* the index of unwinding tables */
+LINKER_RANGE(mailbox)      /* where an emulator may put input; empty in firmware */
+LINKER_RANGE(image_id)     /* the linker's hash of the image; empty in firmware */
+LINKER_RANGE(descriptions) /* the compiler's, of every global and constant that it has padded */
+LINKER_RANGE(null)         /* an access here goes through a null pointer */
 
-/* An access below this address goes through a null pointer. */
 enum {
-    NULL_PAGE = 256
+    NULL_PAGE = 256, /* no code lies below this address */
+    NULL_ZONE = 4096 /* the null range ends here at the latest */
 };
 
 /* Only these addresses have a shadow. Any other is a constant, a device or unchecked RAM. */

@@ -11,14 +11,19 @@ enum finding_kind {
     FINDING_HEAP_CORRUPTION,
     FINDING_LEAK,
     FINDING_UNINITIALISED,
+    FINDING_MISMATCH,
+    FINDING_CONTAINER_OVERFLOW,
+    FINDING_USE_AFTER_POISON,
     FINDING_STACK_BUFFER_OVERFLOW,
     FINDING_USE_AFTER_SCOPE,
     FINDING_STACK_OVERFLOW,
+    FINDING_USE_AFTER_RETURN,
     FINDING_GLOBAL_OVERFLOW,
     FINDING_BAD_INDEX,
     FINDING_OVERLAP,
     FINDING_NULL,
     FINDING_CPU_FAULT,
+    FINDING_MISALIGNED,
     FINDING_KINDS,
 };
 
@@ -57,7 +62,7 @@ struct finding {
     const char *name;      /* of a variable; not terminated */
     unsigned name_length;
 
-    /* Of a value that was never set. */
+    /* Of a value that was never set; `declared` also of a local whose function has returned. */
     const char *source; /* a sentence on where it comes from */
     site_t declared;    /* in the function whose local it is */
     int frame_offset;   /* of that local, from the top of its frame; 0 if it is in a register */

@@ -6,7 +6,7 @@
 #include "heap/shadow/shadow.h"
 
 struct manager *default_manager;
-const struct span_lookup *span_lookup;
+struct manager *(*span_lookup)(addr_t address), *(*pool_lookup)(addr_t address);
 
 addr_t manager_realloc(struct manager *self, addr_t start, bytes_t size, site_t site, bool *full)
 {
@@ -45,6 +45,8 @@ static void keep_nearest(const struct block *block, void *context)
         distance = block->start - address;
     else if (address >= end)
         distance = address - end + 1;
+    if (distance > 2 * GRANULE && range_holds(block->extent, address)) /* in its own wide guard */
+        distance = 2 * GRANULE + distance / 16;
     if (block->state == BLOCK_REUSABLE && (distance || *shadow_of(address) == SHADOW_RED_ZONE))
         distance += 4 * GRANULE;
     if (distance < search->distance ||
@@ -82,4 +84,6 @@ void manager_totals(struct manager *self, struct totals *totals)
     bytes_t room = round_down(end - MIN(end, bounds.bump), MIN_ALIGN);
     *totals = (struct totals){.bounds = bounds, .untouched = room, .largest_hole = room};
     self->ops->walk(self, add_to_totals, totals);
+    if (bounds.limit && totals->largest_hole > bounds.limit) /* where wide blocks have been */
+        totals->largest_hole = bounds.limit;
 }

@@ -14,6 +14,7 @@ enum manager_kind {
     MANAGER_ARENA,
     MANAGER_REFCOUNT,
     MANAGER_GC,
+    MANAGER_POOL,
 };
 
 /* The first member of each manager's state. `kind` says which state that is: functions such as
@@ -76,19 +77,14 @@ struct manager_ops {
 /* Owns every address of the region that is in no span. */
 extern struct manager *default_manager;
 
-/* The questions that span.c answers. This is NULL until the first span is made, so an image that
- * makes none neither asks them nor links their code. */
-extern const struct span_lookup {
-    /* The manager whose span holds `address`, or NULL. */
-    struct manager *(*owner)(addr_t address);
-    /* Whether the poison at `address` is that of a span whose stack frame has gone. */
-    bool (*is_left_over)(addr_t address);
-} * span_lookup;
+/* The manager whose span or pool holds `address`, or NULL. These are NULL until the first of each
+ * is made, so an image that makes none neither asks nor links their code. */
+extern struct manager *(*span_lookup)(addr_t address), *(*pool_lookup)(addr_t address);
 
 /* The manager that answers for `address`. */
 static inline struct manager *manager_of(addr_t address)
 {
-    struct manager *owner = span_lookup ? span_lookup->owner(address) : NULL;
+    struct manager *owner = span_lookup ? span_lookup(address) : NULL;
     return owner ? owner : default_manager;
 }
 

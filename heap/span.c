@@ -21,8 +21,7 @@ static struct manager *owner_of(addr_t address)
 
 struct span *span_create(struct range range, struct manager *owner)
 {
-    static const struct span_lookup lookup = {owner_of, variable_is_left_over};
-    span_lookup = &lookup;
+    span_lookup = owner_of;
     struct span *span = pointer_to(range.start);
     variable_lend(range.start);
     shadow_poison(range.start, range.end - range.start, SHADOW_RED_ZONE);

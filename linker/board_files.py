@@ -17,6 +17,7 @@ def variables(board: Board) -> list[str]:
         f"CPU_{board.name} := {board.facts['cpu']}",
         f"TIME_{board.name} := {'yes' * board.has('time')}",
         f"DEFINES_{board.name} := -DCORDON_RAM_BITS={ram_bits}"
+        f" -DRAM_START={board.memories['ram'].start:#x}"
         f" -DBOARD_UART_IRQ={board.number('uart-irq')}" + " -DCORDON_HAS_TIME" * board.has("time"),
     ]
 

@@ -10,12 +10,16 @@
     *libg*.a:lib*_a-*(.text .text.*)
     *libgcc.a:*(.text .text.*)
     cordon_runtime_end = .;
+    . = ALIGN(8);
+    cordon_descriptions_start = .;
+    *(.data..LASAN0)
+    cordon_descriptions_end = .;
     *(.data..LASAN* .data..Lubsan* .ARM.extab*)
 } > FLASH
 
 .cordon_unwind : { *(.ARM.exidx*) } > FLASH
 
-/* First in RAM: a hook masks the null page onto the start of RAM, which thus is never usable. */
+/* First in RAM: a hook takes all that lies below RAM for its start, which is never usable. */
 .cordon_shadow (NOLOAD) : {
     cordon_shadow = .;
     . += MAX(LENGTH(RAM) / 8, 256);

@@ -30,11 +30,11 @@ PROVIDE(cordon_max_steps_high = 0);
 
 SECTIONS
 {
-    /* The vectors fill the null page, so no code or constant lies in it. */
+    /* The vectors are padded to fill the null range, so no code or constant lies in it. */
     .vectors : {
         LONG(cordon_stack_end)
         KEEP(*(.vectors))
-        . = 1024; /* QEMU runs code slowly in a kilobyte that also holds the null page's MPU region */
+        . = ORIGIN(VECTORS) ? 1024 : 4096;
     } > VECTORS
 
     .text : {
@@ -63,6 +63,10 @@ SECTIONS
     .rodata (READONLY) : {
         *(.rodata .rodata.* .ARM.extab* .gcc_except_table*)
         /* The compiler's descriptions of globals and array indexings are never written. */
+        . = ALIGN(8);
+        cordon_descriptions_start = .;
+        *(.data..LASAN0)
+        cordon_descriptions_end = .;
         *(.data..LASAN* .data..Lubsan*)
         . = ALIGN(4);
         __init_array_start = .;

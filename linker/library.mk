@@ -20,7 +20,7 @@ CFLAGS := -std=gnu11 -g -I. $(WARNINGS) -MMD -MP -ffile-prefix-map=$(CURDIR)=cor
 HEAPS := fast implicit explicit segregated arena
 
 # The small library has kernel/ports/small.c instead of these.
-DETAILS := heap/shadow/variable_names.c kernel/console/frames.c kernel/ports/settings.c \
+DETAILS := heap/shadow/variable_names.c heap/shadow/fake_frames.c kernel/console/frames.c kernel/ports/settings.c \
     $(addprefix kernel/report/,backtrace.c holders.c keep_going.c wording.c)
 SMALL := kernel/ports/small.c
 
@@ -39,8 +39,9 @@ PART_with-student := monitor/replay/student.c
 PART_without-student := monitor/replay/without_student.c
 PART_replay := $(filter-out %student.c,$(wildcard monitor/replay/*.c))
 CXX_SUPPORT := kernel/ports/board/cxx.c
+NO_EXCEPTIONS := hal/cortex_m/no_exceptions.c
 
-OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(CXX_SUPPORT) \
+OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(CXX_SUPPORT) $(NO_EXCEPTIONS) \
     $(foreach part,$(PARTS) $(TIMED_PARTS),$(PART_$(part)))
 
 # These are optimised as one unit, so that a call from one small file to another costs nothing.
@@ -95,8 +96,9 @@ $2/libcordon$3.a: $4 $(BUILD)/objects/$1/renames
 	$5
 endef
 
-heap_archives = $(foreach heap,$(HEAPS),$(eval \
-    $(call archive,$1,$2,-$(heap),$(call objects,$3,kernel/malloc/heaps/$(heap).c))))
+side_archives = $(foreach heap,$(HEAPS),$(eval \
+    $(call archive,$1,$2,-$(heap),$(call objects,$3,kernel/malloc/heaps/$(heap).c))))$(eval \
+    $(call archive,$1,$2,-no-exceptions,$(call objects,$3,$(NO_EXCEPTIONS))))
 
 in_firmware = $(FIRMWARE_ONLY) $(if $(filter %-small,$1),$(filter-out $(DETAILS),$(COMMON)) $(SMALL),$(COMMON))
 
@@ -105,13 +107,14 @@ $(call objects,$1,$(HEAP_CORE)): CFLAGS += -flto $(if $(filter -O2,$(FLAGS_$1)),
 $(BUILD)/objects/$1/heap/core.o: $(call objects,$1,$(HEAP_CORE))
 	$(TOOLS)gcc $(FLAGS_$1) -g -ffile-prefix-map=$(CURDIR)=cordon -ffunction-sections -fdata-sections \
 	    -flinker-output=nolto-rel -r -nostdlib $$^ -o $$@
+$(call objects,$1,kernel/hooks/access.c): CFLAGS += '-DRAM_START=address_of(cordon_shadow)'
 $(call compile,$1,$(FLAGS_$1))
 $(call renames,$1,$(call objects,$1,$(call in_firmware,$1)))
 $(call archive,$1,$(LIB)/cores/$1,,$(call objects,$1,$(call in_firmware,$1)))
 endef
 
 $(foreach name,$(FAMILIES),$(eval $(call family,$(name)))\
-    $(call heap_archives,$(name),$(LIB)/cores/$(name),$(name)))
+    $(call side_archives,$(name),$(LIB)/cores/$(name),$(name)))
 
 # Compiled for size, a check of a range has no fast path. Only the small library does without.
 $(call objects,v6-m,heap/shadow/check_access.c kernel/libc/checks.c kernel/libc/string.c): LEVEL := -O2
@@ -167,7 +170,7 @@ $(LIB)/boards/$1/cxx.o: $(call objects,$1,$(CXX_SUPPORT)) $(BUILD)/objects/$1/re
 endef
 
 $(foreach name,$(BOARDS),$(eval $(call board_facts,$(name)))$(eval $(call board,$(name)))\
-    $(call heap_archives,$(name),$(LIB)/boards/$(name),$(FAMILY_$(name))))
+    $(call side_archives,$(name),$(LIB)/boards/$(name),$(FAMILY_$(name))))
 
 # ---- Flags, headers, scripts and the command
 
@@ -200,6 +203,7 @@ endef
 $(eval $(call copy,$(wildcard linker/*.ld) linker/settings.c,$(LIB)))
 $(eval $(call copy,$(wildcard kernel/include/*.h),$(LIB)/include))
 $(eval $(call copy,$(wildcard kernel/include/sys/*.h),$(LIB)/include/sys))
+$(eval $(call copy,$(wildcard kernel/include/sanitizer/*.h),$(LIB)/include/sanitizer))
 $(eval $(call copy,kernel/include/cordon.h,$(BUILD)/include))
 $(eval $(call copy,$(wildcard monitor/replay/include/*.h),$(LIB)/malloc-lab))
 $(eval $(call copy,$(wildcard monitor/replay/traces/*.rep),$(LIB)/traces))

@@ -1,6 +1,7 @@
 """What the tests and the benchmarks share."""
 
 import configparser
+import json
 import os
 import re
 import select
@@ -125,3 +126,28 @@ def assert_names_marked_lines(report, path):
 
 def monitor(script, *more):
     return cordon("monitor", *more, given=script)
+
+
+def gcc_tests(top, suites):
+    """Unpacks those folders of Debian's gcc-12-source into `top`."""
+    archives = list(Path("/usr/src/gcc-12").glob("gcc-12*.tar.xz"))
+    if not archives:
+        raise SystemExit("GCC's source is missing: run `make setup torture`")
+    patterns = [f"*/{suite}/*" for suite in suites]
+    succeed("tar", "-xf", archives[0], "-C", top, "--wildcards", *patterns, timeout=600)
+    return [next(Path(top).glob(f"*/{suite}")) for suite in suites]
+
+
+def explained(path):
+    """A paragraph is a reason, in lines that start with `#`; an outcome; and the programs."""
+    known = set()
+    for paragraph in path.read_text().split("\n\n"):
+        result, *names = re.sub(r"#.*", "", paragraph).split()
+        known |= {(name, result.rstrip(":")) for name in names}
+    return known
+
+
+def json_of(folder, *words, **more):
+    """The JSON report of a command."""
+    cordon(*words, "--json", folder / "report.json", **more)
+    return json.loads((folder / "report.json").read_text())

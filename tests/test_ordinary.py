@@ -108,7 +108,9 @@ def test_keep_going_undoes_a_write_whose_check_was_left_out(program):
 def test_a_finding_while_the_quarantine_shrinks_stops_the_run(program):
     damage = "CORDON_UNCHECKED void dma(char *p) { for (int i = 8; i < 24; i++) p[i] = 0x55; }"
     body = "char *a = malloc(8), *b = malloc(8), *c = malloc(8); free(b); free(c); dma(a);"
-    done = cordon("run", program(body + 'cordon_set_quarantine(0); puts("on");', damage))
+    done = cordon(
+        "run", program(body + 'cordon_set_quarantine(0); puts("on");', damage), "--heap-size=4K"
+    )
     assert (done.out, codes(done)) == ("", ["E3063"])
 
 

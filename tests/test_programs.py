@@ -55,27 +55,22 @@ def desktop_verdict(path, folder, *flags):
     """The kind that the host's AddressSanitizer reports, or None."""
     succeed("gcc", "-w", "-g", "-fsanitize=address", *flags, path, "-o", folder / "host")
     given = "".join(row + "\n" for row in re.findall(r"// input: (.*)", path.read_text()))
-    options = {"ASAN_OPTIONS": "allocator_may_return_null=1:symbolize=0"}
+    options = {
+        "ASAN_OPTIONS": "allocator_may_return_null=1:symbolize=0:detect_stack_use_after_return=1"
+    }
     said = run("setarch", "-R", folder / "host", given=given, env=options).err
     found = re.search(r"ERROR: \w+Sanitizer: (?:attempting |detected )?([\w-]+)", said)
     return found and found[1]
 
 
-def test_the_docs_table_says_what_a_desktop_sanitizer_finds(tmp_path):
-    """Cordon's column is checked by test_folder: it finds every one of them."""
-    counts = {}
+def test_the_hosts_sanitizer_agrees_on_the_kinds_that_both_name(tmp_path):
+    """test_folder checks that Cordon finds each kind that the programs expect."""
+    shared = re.compile(r"(heap|stack|global)-(buffer-overflow|use-after-\w+)|double-free")
+    agreed = 0
     for path in sorted((TESTS / "findings").glob("*.c")):
-        row = counts.setdefault(re.search(r"expect: (\S+)", path.read_text())[1], [0, 0, 0])
-        row[0] += 1
-        row[1] += 1
-        row[2] += bool(desktop_verdict(path, tmp_path))
-    manual = (TESTS.parent / "docs/findings.md").read_text()
-    table = re.findall(r"(?m)^\| `([\w-]+)` \| (\d+) \| (\d+) \| (\d+) \|", manual)
-    assert {kind: list(map(int, row)) for kind, *row in table} == counts
-    assert sum(row[0] for row in counts.values()) >= 40
-
-
-def test_a_read_of_flash_through_a_pointer_is_the_known_miss(write, tmp_path):
-    source = write("flash.c", 'int main(void) { const volatile char *p = "abc"; (void)p[5]; }')
-    assert desktop_verdict(source, tmp_path) == "global-buffer-overflow"
-    assert cordon("run", source).returncode == 0
+        kind = re.search(r"expect: (\S+)", path.read_text())[1]
+        verdict = desktop_verdict(path, tmp_path) if shared.fullmatch(kind) else None
+        if verdict and shared.fullmatch(verdict):
+            assert verdict == kind, path.name
+            agreed += 1
+    assert agreed >= 50

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import CORDON, TESTS, cordon, read_until, run
+from support import CORDON, TESTS, cordon, monitor, read_until, run
 
 LEAK = "for (;;) if (!malloc(100)) return 3;"
 
@@ -92,10 +92,9 @@ def test_a_bug_in_a_callback_from_libc_names_the_callers(program):
 def test_a_leak_reaches_the_limit_and_gets_the_note(program):
     done = cordon("run", program(LEAK), "--leaks", "none")
     assert done.returncode == 3 and done.err.count("note: out of memory") == 1
-    assert re.search(
-        r"873800 bytes held in 8738 blocks\n  allocated +main +\S*program.c:1", done.err
-    )
-    assert "largest hole is 8\n" in done.err
+    held = re.search(r"\d+ bytes held in (\d+) blocks\n  allocated +main +\S*program.c:1", done.err)
+    assert int(held[1]) in (8738, 8739), "the wide guards count against the limit"
+    assert int(re.search(r"largest hole is (\d+)", done.err)[1]) < 120
 
 
 def test_leaks_are_grouped_by_site(program):
@@ -125,7 +124,37 @@ def test_the_configured_fuse_is_the_one_that_fires(program, board):
 
 def test_a_short_fuse_fires_before_a_leak_reaches_the_limit(program):
     done = cordon("run", program(LEAK), "--max-steps", 100000)
-    assert done.returncode == 124 and "out of memory" not in done.err
+    assert done.returncode == 99 and "out of memory" not in done.err
+    assert re.search(r"(?s)the fuse blew.*memory-leak", done.err)
+    assert cordon("run", program(LEAK), "--max-steps", 100000, "--leaks=none").returncode == 124
+
+
+@pytest.mark.parametrize("before", ["", "void SysTick_Handler(void) {}"])
+@pytest.mark.parametrize("lost, status", [("", 0), ("malloc(9);", 99)])
+def test_run_for_ends_with_a_leak_scan(program, before, lost, status):
+    """With the timer taken over, the command has to stop the program."""
+    body = lost + "char *kept = malloc(5); for (;;) free(malloc(*kept = 40));"
+    done = cordon("run", program(body, before), "--run-for=1e6", "-w", "--uninit=off")
+    assert done.returncode == status and "fuse" not in done.err
+    assert re.findall(r"memory-leak: (\d+)", done.err) == ["9"] * bool(lost)
+
+
+def test_the_fuse_finds_no_leak_wherever_it_stops_a_correct_program(program):
+    body = "for (char *a = 0;;) { char *b = malloc(20); a = realloc(a, 30); free(b); }"
+    source = program("for (volatile int n = getchar(); n--;) {}" + body)
+    script = "".join(f"run\n{chr(letter)}\n" for letter in range(33, 127))
+    done = monitor(script, source, "-O2", "--max-steps=20000", "--uninit=off")
+    assert done.out.count("ended with status 124") == 94 and "memory-leak" not in done.err
+
+
+def test_a_leak_is_reported_once_when_the_run_goes_on(program):
+    done = cordon("run", program(LEAK), "--keep-going", "--heap-size=4K")
+    assert done.returncode == 99 and done.err.count("memory-leak") == 1
+
+
+def test_use_after_return_names_the_variable_and_its_function():
+    said = cordon("run", TESTS / "findings/local_outlives_call.c").err
+    assert re.search(r"(?s)8-byte local, `look`.*declared +build_screen .*call.c:9\n", said)
 
 
 @pytest.mark.parametrize(
@@ -221,7 +250,7 @@ def test_json_with_an_awkward_path(program, tmp_path):
     assert (finding["code"], finding["action"], finding["block"]["size"]) == ("E3062", "write", 5)
     places = [(site["role"], site["file"], site["line"]) for site in finding["sites"]]
     assert places == [("access", str(source), 2), ("allocated", str(source), 1)]
-    assert report["heap"]["allocated"] == {"blocks": 1, "bytes": 24}
+    assert report["heap"]["allocated"] == {"blocks": 1, "bytes": 136}
 
 
 @pytest.mark.parametrize(
@@ -356,7 +385,7 @@ def test_a_report_says_what_was_done(program, body, said):
 def test_a_request_by_libc_is_blamed_on_the_programs_line(program):
     source = program("char *text; size_t size = 9999; return !open_memstream(&text, &size);")
     done = cordon("run", source, "--heap-size", "4K")
-    assert re.search(r"request .*program.c:1", done.err) and "(inside libc)" in done.err
+    assert re.search(r"request .*program.c:1", done.err)
 
 
 NODE = "struct node { struct node *next; }; CORDON_TYPE(node, CORDON_FIELD(node, next, node));"

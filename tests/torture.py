@@ -2,7 +2,6 @@
 
 A program passes by returning 0. torture.txt gives the reason for each that does not."""
 
-import glob
 import json
 import os
 import re
@@ -11,7 +10,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from support import TESTS, cordon, succeed
+from support import TESTS, cordon, explained, gcc_tests
 
 SUITE = "gcc/testsuite/gcc.c-torture/execute"
 OWN_OPTIONS = re.compile(r'dg-(?:additional-)?options\s+[{" ]+([^"{}]*)["}][\s}]*}')
@@ -42,23 +41,10 @@ def outcome(path, level, folder):
     return str(path.relative_to(folder)), result
 
 
-def explained():
-    """A paragraph is a reason, in lines that start with `#`; an outcome; and the programs."""
-    known = set()
-    for paragraph in (TESTS / "torture.txt").read_text().split("\n\n"):
-        result, *names = re.sub(r"#.*", "", paragraph).split()
-        known |= {(name, result.rstrip(":")) for name in names}
-    return known
-
-
 def main(levels):
-    archives = glob.glob("/usr/src/gcc-12/gcc-12*.tar.xz")
-    if not archives:
-        sys.exit("GCC's source is missing: run `make setup torture`")
-    unexplained = 0
+    unexplained, known = 0, explained(TESTS / "torture.txt")
     with tempfile.TemporaryDirectory() as top, ThreadPoolExecutor(os.cpu_count()) as pool:
-        succeed("tar", "-xf", archives[0], "-C", top, "--wildcards", f"*/{SUITE}/*", timeout=600)
-        folder = next(Path(top).glob(f"*/{SUITE}"))
+        (folder,) = gcc_tests(top, [SUITE])
         paths = sorted(
             path for part in ("", "ieee/", "builtins/") for path in folder.glob(part + "*.c")
         )
@@ -66,12 +52,12 @@ def main(levels):
         for level in levels:
             results = list(pool.map(lambda path: outcome(path, level, folder), paths))
             failures = {result for result in results if result[1] != "pass"}
-            for name, result in sorted(failures - explained()):
+            for name, result in sorted(failures - known):
                 print(f"{level} {name}: {result}")
                 unexplained += 1
             print(
                 f"{level}: {len(paths) - len(failures)} of {len(paths)} pass, and "
-                f"{len(failures & explained())} others are explained",
+                f"{len(failures & known)} others are explained",
                 flush=True,
             )
     return 1 if unexplained else 0

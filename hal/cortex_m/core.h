@@ -63,6 +63,7 @@ struct trap {
     bool is_write; /* this and the size are known on Armv6-M only */
     bytes_t size;
     addr_t address;
+    addr_t main_sp; /* whichever stack was in use */
     struct registers registers;
 };
 

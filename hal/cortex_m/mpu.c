@@ -21,8 +21,8 @@ static void set_regions(struct range flash, struct range closed)
     };
     mmio_write(MPU_MAIR0, 0xAA); /* normal memory */
     set_region(0, flash.start | READ_ONLY, flash.end - 32);
-    set_region(1, READ_ONLY, 256 - 32);
-    set_region(2, READ_ONLY, 256 - 32);
+    set_region(1, READ_ONLY, NULL_ZONE - 32);
+    set_region(2, READ_ONLY, NULL_ZONE - 32);
     for (unsigned number = 3; number <= 4 && closed.end != closed.start; number++)
         set_region(number, closed.start | READ_ONLY, closed.end - 32);
 }
@@ -41,7 +41,7 @@ static void set_regions(struct range flash, struct range closed)
     if (closed.end != closed.start) /* where regions overlap, the highest number wins */
         set_region(0, closed.start, NO_ACCESS | size_field(closed.end - closed.start));
     set_region(1, flash.start, READ_ONLY_CACHED | size_field(flash.end - flash.start));
-    set_region(2, 0, NO_ACCESS | size_field(256));
+    set_region(2, 0, NO_ACCESS | size_field(NULL_ZONE));
 }
 #endif
 

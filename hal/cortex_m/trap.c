@@ -106,7 +106,7 @@ static unsigned read_frame(addr_t sp, addr_t exception_return)
 __attribute__((used)) addr_t trap_decode(struct entry *entry)
 {
     emulator_ignore();
-    trap = (struct trap){.cause = TRAP_FAULT};
+    trap = (struct trap){.cause = TRAP_FAULT, .main_sp = entry->main_sp};
     if (irq_active() == EXCEPTION_SYSTICK)
         trap.cause = TRAP_COUNTDOWN;
     else if (irq_active() < EXCEPTION_HARD_FAULT || irq_active() > EXCEPTION_USAGE_FAULT)

@@ -109,10 +109,3 @@ bool unwind_step(const unsigned *entry, struct registers *registers)
     r[REG_LR] = 0; /* only the innermost frame can have its return address there */
     return true;
 }
-
-/* The tables name these, but only C++ exceptions would call them. Without these stand-ins,
- * libgcc's whole unwinder is linked. */
-PUBLIC WEAK void __aeabi_unwind_cpp_pr0(void)
-{
-}
-PUBLIC void __aeabi_unwind_cpp_pr1(void) WEAK __attribute__((alias("__aeabi_unwind_cpp_pr0")));

@@ -23,7 +23,7 @@ enum {
     CACHED_CLASSES = 32, /* a small chunk's class is its size / 8 */
     SMALL_CHUNKS = CACHED_CLASSES * 8,
     BINS = 64,
-    LARGEST_CHUNK = 1 << 28,
+    LARGEST_CHUNK = (1 << 28) - 8,
 };
 
 enum chunk_state {
@@ -36,7 +36,8 @@ enum chunk_state {
 struct tag {
     unsigned follows_free : 1; /* the word before this is the size of a free chunk */
     unsigned state : 2;
-    unsigned length : 29; /* its owner may lower this by up to 7, to record an exact size */
+    unsigned is_wide : 1; /* for the guarded heap to set */
+    unsigned length : 28; /* its owner may lower this by up to 7, to record an exact size */
 };
 
 struct chunk {

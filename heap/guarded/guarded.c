@@ -16,7 +16,7 @@ HOT void recycle(struct guarded *heap, addr_t start, irq_state state)
     ASSERT(irq_is_masked());
     struct tag *tag = &header_of(start)->tag;
     bytes_t size = round_up(tag->length, 8);
-    *tag = (struct tag){tag->follows_free, CHUNK_PLAIN, size};
+    *tag = (struct tag){tag->follows_free, CHUNK_PLAIN, .length = size};
     heap->chunks.run_end = 0; /* a search may find something again */
     chunks_give_back(&heap->chunks, chunk_of(start), size, state);
 }
@@ -38,6 +38,17 @@ HOT void evict_oldest(struct guarded *heap, irq_state state, site_t site)
         report_damaged_quarantine(heap, state, site);
 }
 
+/* Has `start`, or 0, take the place of the block that waits beside the quarantine. */
+COLD static void replace_oversize(struct guarded *heap, addr_t start, irq_state state)
+{
+    addr_t old = heap->quarantine.oversize;
+    heap->quarantine.oversize = start;
+    if (old && is_quarantined(heap, old))
+        recycle(heap, old, state);
+    else if (old)
+        heap->chunks.is_damaged = true;
+}
+
 HOT void evict_down_to_budget(struct guarded *heap, irq_state state, site_t site)
 {
     while (heap->quarantine.bytes > heap->quarantine.budget) {
@@ -52,20 +63,27 @@ void guarded_set_budget(struct guarded *heap, bytes_t budget, site_t site)
     heap->quarantine.budget = MIN(budget, heap->limit);
     heap->chunks.merges_lazily = heap->quarantine.budget >= LARGE_BUDGET;
     evict_down_to_budget(heap, state, site);
+    if (!budget)
+        replace_oversize(heap, 0, state);
     irq_unlock(state);
 }
 
 /* ---- malloc */
 
-/* The quarantine never causes a failure: it gives up blocks, oldest first, until one fits. */
+/* The quarantine never causes a failure: it gives up blocks, oldest first, until one fits. The
+ * oversize block goes last, unless the request is such a one. */
 static addr_t take_by_evicting(struct guarded *heap, bytes_t size, irq_state state, site_t site)
 {
+    const struct quarantine *quarantine = &heap->quarantine;
     addr_t chunk = chunks_take_at_any_cost(&heap->chunks, size, state);
-    while (!chunk && heap->quarantine.oldest) {
-        evict_oldest(heap, state, site);
+    while (!chunk && (quarantine->oldest || quarantine->oversize)) {
+        if (quarantine->oversize && (!quarantine->oldest || size > quarantine->budget))
+            replace_oversize(heap, 0, state);
+        else
+            evict_oldest(heap, state, site);
         irq_allow_pending(state);
         chunk = chunks_search(&heap->chunks, size, state);
-        if (!chunk && !heap->quarantine.oldest)
+        if (!chunk && !quarantine->oldest)
             chunk = chunks_take_at_any_cost(&heap->chunks, size, state);
     }
     return chunk;
@@ -77,7 +95,7 @@ COLD static addr_t take_with_effort(struct guarded *heap, bytes_t size, bytes_t 
                                     irq_state state, site_t site)
 {
     bytes_t slack = MAX(align, MIN_ALIGN) - MIN_ALIGN;
-    if (slack > heap->limit || size + slack > heap->limit - 2 * TAG_BYTES)
+    if (slack > heap->limit || size + slack > heap->chunks.limit - heap->chunks.first)
         return 0;
     irq_allow_pending(state);
     addr_t chunk = slack ? chunks_search(&heap->chunks, size + slack, state) : 0;
@@ -91,11 +109,12 @@ COLD static addr_t take_with_effort(struct guarded *heap, bytes_t size, bytes_t 
 }
 
 /* Marks the granules on both sides of a payload, and writes the block's own bytes. */
-HOT void write_guards(struct guarded *heap, addr_t start, bytes_t size, site_t site)
+HOT void write_guards(struct guarded *heap, addr_t start, bytes_t size, bool is_wide, site_t site)
 {
     ASSERT(irq_is_masked());
     struct header *header = header_of(start);
-    header->tag = (struct tag){header->tag.follows_free, CHUNK_ALLOCATED, size + heap->overhead};
+    header->tag = (struct tag){header->tag.follows_free, CHUNK_ALLOCATED, is_wide,
+                               size + heap->overhead + is_wide * WIDE_BYTES};
     header->allocated = site;
     header_seal(header);
     canary_write(start, size);
@@ -104,6 +123,19 @@ HOT void write_guards(struct guarded *heap, addr_t start, bytes_t size, site_t s
     shadow[-2] = SHADOW_RED_ZONE;
     shadow[-1] = SHADOW_HEADER;
     shadow[(size + GRANULE - 1) / GRANULE] = SHADOW_RED_ZONE;
+}
+
+/* The bytes that end a wide block's chunk. If they are newly carved, the heap may grow by as many.
+ */
+static void write_wide_guard(struct guarded *heap, addr_t start, addr_t end)
+{
+    ASSERT(irq_is_masked());
+    shadow_poison(end - TAG_BYTES - WIDE_BYTES, WIDE_BYTES + GRANULE, SHADOW_RED_ZONE);
+    WORD(end - 4) = start;
+    if (end > heap->wide_top) {
+        heap->wide_top = end;
+        heap->chunks.limit += WIDE_BYTES;
+    }
 }
 
 /* `half` is 0 for the callers of the allocation, and 1 for those of the free. */
@@ -126,7 +158,8 @@ addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, site_t s
 {
     if (unlikely(size > heap->limit))
         return 0;
-    bytes_t whole = round_up(size + heap->overhead, 8);
+    bool is_wide = heap->chunks.bump < heap->wide_end;
+    bytes_t whole = round_up(size + heap->overhead + is_wide * WIDE_BYTES, 8);
 
     irq_state state = irq_lock();
     addr_t chunk = likely(align <= MIN_ALIGN) ? chunks_take(&heap->chunks, whole, true, state) : 0;
@@ -135,7 +168,9 @@ addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, site_t s
         return 0;
     }
     addr_t start = chunk + sizeof(struct header);
-    write_guards(heap, start, size, site);
+    write_guards(heap, start, size, is_wide, site);
+    if (is_wide)
+        write_wide_guard(heap, start, chunk + whole);
     irq_unlock(state);
 
     shadow_open(start, size); /* this takes time in proportion to the size, so it is not masked */
@@ -186,6 +221,8 @@ void guarded_free(struct guarded *heap, addr_t start, site_t site)
     if (likely(whole <= heap->quarantine.budget)) {
         quarantine_push(&heap->quarantine, start, whole);
         evict_down_to_budget(heap, state, site);
+    } else if (heap->quarantine.budget) {
+        replace_oversize(heap, start, state);
     } else {
         recycle(heap, start, state);
     }

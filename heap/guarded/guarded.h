@@ -12,6 +12,8 @@ struct guarded {
     struct quarantine quarantine;
     bytes_t limit;    /* the most bytes that it may span */
     bytes_t overhead; /* what a block has beside its payload */
+    addr_t wide_end;  /* while the bump pointer is below this, new blocks are wide */
+    addr_t wide_top;  /* the end of the highest that has been */
     unsigned depth;   /* how many callers of each site it keeps */
     caller_finder *find_callers;
     bytes_t aligned_byte; /* of a payload: not 0 if its owner puts a header of its own there */
@@ -29,6 +31,10 @@ void guarded_init(struct guarded *heap, struct range space, bool mapped);
 
 /* Before the first allocation: also keep `depth` callers of each site, as `find` gives them. */
 void guarded_keep_callers(struct guarded *heap, unsigned depth, caller_finder *find);
+
+/* Before the first allocation: blocks are wide until a quarter of the limit has been carved. Their
+ * extra bytes do not count against the limit, so the space must have that quarter to spare. */
+void guarded_widen(struct guarded *heap);
 
 /* The manager's `alloc` and `free`. */
 addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, site_t site);

@@ -6,7 +6,8 @@
  *                  +-----+-----------+------+-------------+--------+-----------+------------+
  *                  |<------- header ------->|             | 0 to 7 |<------- trailer ------>|
  *
- * A trailer and the next header make the 16 guarded bytes between two payloads. */
+ * A trailer and the next header make the 16 guarded bytes between two payloads. A *wide* block has
+ * more after its trailer, the last word of which holds its `start`. */
 #pragma once
 
 #include "heap/chunks/chunks.h"
@@ -25,6 +26,10 @@ struct trailer {
         site_t freed;
     };
     site_t callers[]; /* of the allocation, then of the free; only if more than one frame is kept */
+};
+
+enum {
+    WIDE_BYTES = 112
 };
 
 #define CANARY   0xCBCBCBCBU
@@ -47,7 +52,7 @@ static inline struct trailer *trailer_of(addr_t start, bytes_t size)
 
 HOT unsigned header_checksum(const struct header *header)
 {
-    return header->tag.length ^ site_key(header->allocated) ^ SEAL_KEY;
+    return (header->tag.length << 1 | header->tag.is_wide) ^ site_key(header->allocated) ^ SEAL_KEY;
 }
 
 /* Blocks form lists, such as the quarantine, and there is no word to spare for the link. So it is

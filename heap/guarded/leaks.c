@@ -40,6 +40,15 @@ void leaks_reach(struct leak_scan *scan, addr_t pointer)
     scan->pending = start;
 }
 
+void leaks_reach_register(struct leak_scan *scan, addr_t value)
+{
+    leaks_reach(scan, value);
+    for (addr_t start = round_up(value, GRANULE); start - value <= sizeof(struct header);
+         start += GRANULE)
+        if (has_header(&scan->heap->chunks, start))
+            leaks_reach(scan, start);
+}
+
 /* A packed structure may hold a pointer at any byte. Chance matches would be four times as many,
  * so such a word counts only if it is exactly a block's start. */
 static void reach_unaligned(struct leak_scan *scan, unsigned word, unsigned next_word)

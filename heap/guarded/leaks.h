@@ -15,6 +15,10 @@ struct leak_scan {
 void leaks_scan_range(struct leak_scan *scan, struct range range);
 void leaks_reach(struct leak_scan *scan, addr_t pointer);
 
+/* The same for a register of code that may have been stopped anywhere. malloc() itself, or an
+ * optimised loop, may hold only an address in the block's header. */
+void leaks_reach_register(struct leak_scan *scan, addr_t value);
+
 typedef void leak_roots(struct leak_scan *scan, const void *context);
 
 /* Visits the allocated blocks that the roots do not reach, or with `reached` those that they do.

@@ -71,6 +71,13 @@ void guarded_init(struct guarded *heap, struct range space, bool mapped)
     guarded_set_budget(heap, heap->limit / 4, NO_SITE);
 }
 
+void guarded_widen(struct guarded *heap)
+{
+    heap->wide_end = heap->chunks.first + heap->limit / 4;
+    heap->chunks.granules += (heap->limit / 4 + 2 * WIDE_BYTES) / 8;
+    heap->chunks.limit += WIDE_BYTES; /* always one block ahead */
+}
+
 void guarded_keep_callers(struct guarded *heap, unsigned depth, caller_finder *find)
 {
     ASSERT(heap->chunks.bump == heap->chunks.first);

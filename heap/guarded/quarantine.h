@@ -8,6 +8,7 @@ struct quarantine {
     addr_t oldest, newest; /* payloads; both 0 when it is empty */
     bytes_t bytes;         /* of whole chunks */
     bytes_t budget;
+    addr_t oversize; /* the newest block that is larger than the budget waits beside the rest */
 };
 
 /* `start` is a block that has just been marked as quarantined, in a chunk of `size` bytes. */

@@ -27,13 +27,27 @@ HOT bool canary_is_intact(addr_t start, bytes_t size)
     return WORD(trailer) == CANARY && is_canary(end) && is_canary(end + (trailer - end) / 2);
 }
 
-/* The canary of the block before this one, if that is in use: the shadow says where it begins. */
+/* Whether `previous` is anything but a block in use that ends at this one with a damaged canary. */
+__attribute__((noinline)) static bool is_no_culprit(const struct guarded *heap, addr_t previous,
+                                                    addr_t start)
+{
+    return !is_allocated(heap, previous) || previous + chunk_size(chunk_of(previous)) != start ||
+           canary_is_intact(previous, payload_size(heap, previous));
+}
+
+/* The canary of the block before this one, if that is in use. The shadow says where it begins,
+ * unless the block is wide, or is a vector's and not full. */
 HOT bool neighbour_is_intact(const struct guarded *heap, addr_t start)
 {
     addr_t last_granule = start - heap->overhead - GRANULE;
     uint8_t used = *shadow_of(last_granule);
-    return shadow_is_poison(used) || is_canary(last_granule + (used ? used : GRANULE)) ||
-           last_granule < heap->chunks.first;
+    if (shadow_is_poison(used))
+        return chunk_of(start) > heap->wide_top ||
+               is_no_culprit(heap, WORD(chunk_of(start) - 4), start);
+    return likely(is_canary(last_granule + (used ? used : GRANULE))) ||
+           is_no_culprit(
+               heap, shadow_find_below(last_granule, heap->chunks.first, SHADOW_HEADER) + GRANULE,
+               start);
 }
 
 inline bool guards_are_intact(const struct guarded *heap, addr_t start)

@@ -6,7 +6,8 @@
 
 static inline bytes_t payload_size(const struct guarded *heap, addr_t start)
 {
-    return header_of(start)->tag.length - heap->overhead;
+    struct tag tag = header_of(start)->tag;
+    return tag.length - heap->overhead - tag.is_wide * WIDE_BYTES;
 }
 
 /* Whether a block in use, with a sound header, has its payload at `start`. */

@@ -8,7 +8,7 @@
 static bool looks_in_use(const struct guarded *heap, addr_t start)
 {
     struct tag tag = header_of(start)->tag;
-    bool is_empty = tag.state == CHUNK_ALLOCATED && tag.length == heap->overhead;
+    bool is_empty = tag.state == CHUNK_ALLOCATED && !payload_size(heap, start);
     return !shadow_is_poison(*shadow_of(start)) ||
            (is_empty && *shadow_of(start) == SHADOW_RED_ZONE);
 }
@@ -35,11 +35,12 @@ bool guarded_describe(const struct guarded *heap, addr_t start, struct block *bl
     }
     if (block->state == BLOCK_QUARANTINED)
         block->freed = trailer_of(start, block->size)->freed;
+    bytes_t whole = chunk_size(chunk_of(start));
     irq_unlock(state);
-
-    if (block->state == BLOCK_DAMAGED)
+    if (block->state == BLOCK_DAMAGED) {
         block->size = shadow_first_bad(start, heap->chunks.bump) - start;
-    bytes_t whole = round_up(block->size + heap->overhead, 8);
+        whole = round_up(block->size + heap->overhead, 8);
+    }
     block->extent = (struct range){chunk_of(start), chunk_of(start) + whole};
     block->callers = trailer_of(start, block->size)->callers;
     return block->state != BLOCK_REUSABLE;

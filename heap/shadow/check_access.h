@@ -10,13 +10,13 @@ enum {
 };
 
 /* True if the access is legal. Otherwise raises a finding against `site`.
- * Addresses outside RAM and the null page pass, and are not touched. */
+ * Outside RAM, all but the null range and the gaps of globals passes, and is not touched. */
 bool check_access_at(addr_t address, bytes_t size, enum action action, site_t site);
 
 /* The decision alone, for an address and a size. A no fills in the kind and the culprit. */
 bool access_is_legal(struct finding *access);
 
-/* The first byte of a range that lies in RAM and may not be used, or 0. */
+/* The first byte of a range that may not be used, or 0. The null range is not looked at. */
 addr_t access_first_bad(addr_t address, bytes_t size);
 
 /* A quick yes for a range that lies in open granules. No means "ask". */
@@ -25,7 +25,7 @@ HOT bool access_is_plainly_fine(addr_t address, bytes_t size)
     if (unlikely(size - 1 >= PLAINLY_FINE_BYTES))
         return false;
     unsigned last = address % GRANULE + (size - 1);
-    const uint8_t *shadow = shadow_masked(address);
+    const uint8_t *shadow = shadow_nearest(address);
     if (last < GRANULE)
         return shadow_allows(shadow, last);
     const uint8_t *final = shadow + last / GRANULE;

@@ -18,13 +18,16 @@ enum shadow_code {
     SHADOW_FRAME_START = 0xF1,
     SHADOW_FRAME_GAP = 0xF2,
     SHADOW_FRAME_END = 0xF3,
+    SHADOW_RETURNED = 0xF5,
     SHADOW_OUT_OF_SCOPE = 0xF8,
 
     SHADOW_ALLOCA_BEFORE = 0xF4,
-    SHADOW_ALLOCA_AFTER = 0xF5,
+    SHADOW_ALLOCA_AFTER = 0xF6,
     SHADOW_GLOBAL_GAP = 0xF9,
+    SHADOW_CONTAINER = 0xFC,  /* between a vector's size and its capacity */
+    SHADOW_ON_REQUEST = 0xFD, /* by __asan_poison_memory_region() */
     SHADOW_RESERVED = 0xFE,   /* Cordon's own memory */
-    SHADOW_NULL_ALIAS = 0xFF, /* the start of RAM, onto which a hook masks the null page */
+    SHADOW_STACK_END = 0xFF,  /* the last bytes of a stack */
 
     SHADOW_RED_ZONE = 0xE0,  /* between blocks, or never handed out */
     SHADOW_HEADER = 0xE1,    /* a guarded block starts, or once started, after this granule */
@@ -44,6 +47,12 @@ static inline bool shadow_is_poison(uint8_t code)
 static inline bool shadow_is_heap_poison(uint8_t code)
 {
     return code >= SHADOW_RED_ZONE && code <= SHADOW_REACHED;
+}
+
+/* The program has closed bytes of its own, which keep what they hold. */
+static inline bool shadow_is_annotation(uint8_t code)
+{
+    return code == SHADOW_CONTAINER || code == SHADOW_ON_REQUEST;
 }
 
 static inline bool shadow_is_stack_poison(uint8_t code)

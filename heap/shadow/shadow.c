@@ -13,6 +13,33 @@ void shadow_fill_long(uint8_t *shadow, uint8_t code, unsigned count)
     memset(shadow, code, count);
 }
 
+static unsigned usable_bytes(addr_t granule)
+{
+    uint8_t code = *shadow_of(granule);
+    return shadow_is_poison(code) ? 0 : code ? code : GRANULE;
+}
+
+void shadow_close_bytes(addr_t start, bytes_t size, enum shadow_code code)
+{
+    addr_t end = start + size, first = round_down(start, GRANULE), last = round_down(end, GRANULE);
+    if (end > last && usable_bytes(last) && last + usable_bytes(last) <= end)
+        last += GRANULE;
+    if (start > first && last > first) {
+        if (usable_bytes(first) > start - first)
+            *shadow_of(first) = start - first;
+        first += GRANULE;
+    }
+    shadow_poison(first, last - first, code);
+}
+
+void shadow_open_bytes(addr_t start, bytes_t size)
+{
+    addr_t end = start + size, first = round_down(start, GRANULE), last = round_down(end, GRANULE);
+    shadow_poison(first, last - first, SHADOW_OPEN);
+    if (end > last && last + usable_bytes(last) < end)
+        *shadow_of(last) = end - last;
+}
+
 /* Whether eight granules in a row are all open. */
 static bool are_open(const uint8_t *shadow)
 {

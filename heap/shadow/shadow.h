@@ -8,8 +8,13 @@ enum {
     LONGEST_INLINE_FILL = 64, /* in granules */
 };
 
-extern char cordon_shadow_offset[], cordon_shadow_mask[];
+extern char cordon_shadow_offset[], cordon_granules[];
 extern const uint8_t cordon_shadow[];
+
+/* The hooks are compiled with a cheaper way to say this: a board's number, or firmware's shadow. */
+#ifndef RAM_START
+#define RAM_START layout_ram().start
+#endif
 
 /* `address` must be in RAM. */
 HOT uint8_t *shadow_of(addr_t address)
@@ -17,15 +22,21 @@ HOT uint8_t *shadow_of(addr_t address)
     return (uint8_t *)((uintptr_t)cordon_shadow_offset + address / GRANULE);
 }
 
-/* For any address: one outside RAM is masked onto the shadow of some address within. The null page
- * lands on the start of RAM, which is always poisoned. So "open" can be believed, and costs no
- * test of the address; anything else has to be looked into. */
-HOT const uint8_t *shadow_masked(addr_t address)
+/* For any address. One below RAM gets the first granule's shadow, which is always poisoned. One
+ * above gets some byte, which is poisoned if anything up there needs checking. So "open" can be
+ * believed, and costs no test of the address; anything else has to be looked into. */
+HOT const uint8_t *shadow_nearest(addr_t address)
 {
-#ifdef CORDON_RAM_BITS /* on a board, one instruction extracts the granule */
-    return cordon_shadow + (address << (32 - CORDON_RAM_BITS) >> (35 - CORDON_RAM_BITS));
+#if __ARM_ARCH_ISA_THUMB != 2
+    addr_t granule = (address - RAM_START) / GRANULE;
+    return cordon_shadow + (likely(granule < address_of(cordon_granules)) ? granule : 0);
+#elif defined CORDON_RAM_BITS
+    return cordon_shadow + __builtin_arm_usat((int)(address - RAM_START) >> 3, CORDON_RAM_BITS - 3);
 #else
-    return cordon_shadow + (address / GRANULE & address_of(cordon_shadow_mask));
+    /* USAT r3, #bits, r3, ASR #3, spelt out so that the linker can fill in the bits. */
+    register addr_t granule __asm__("r3") = address - RAM_START;
+    __asm__(".short 0xF3A3, 0x03C0 + cordon_granule_bits" : "+r"(granule));
+    return cordon_shadow + granule;
 #endif
 }
 
@@ -74,6 +85,11 @@ HOT void shadow_open(addr_t start, bytes_t size)
         shadow[size / GRANULE] = size % GRANULE;
     shadow_fill(shadow, SHADOW_OPEN, size / GRANULE);
 }
+
+/* The same for bytes at any address, beside others that are to stay as they are. Only the end of a
+ * granule can be closed, so the first may close less than it is given, and the second open more. */
+void shadow_close_bytes(addr_t start, bytes_t size, enum shadow_code code);
+void shadow_open_bytes(addr_t start, bytes_t size);
 
 /* The first byte of a range in RAM that may not be used, or its end. */
 addr_t shadow_first_bad(addr_t start, addr_t end);

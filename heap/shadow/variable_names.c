@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "heap/shadow/fake_frames.h"
+#include "heap/shadow/globals.h"
 #include "heap/shadow/variables.h"
 
 static bytes_t distance_to(addr_t address, addr_t start, bytes_t size)
@@ -26,41 +28,18 @@ static void keep_if_nearer(struct finding *finding, addr_t start, bytes_t size, 
 
 void variable_locate_global(struct finding *finding)
 {
-    int candidates = 2; /* the owner of this gap, and the global after it */
-    for (addr_t at = round_down(finding->culprit, GRANULE); at < layout_globals().end && candidates;
-         at += GRANULE) {
-        if (*shadow_of(at) != SHADOW_GLOBAL_GAP || WORD(at) != ~WORD(at + 4))
-            continue;
-        const struct global *global = pointer_to(WORD(at + 4));
+    EACH_GLOBAL (global) {
         const char *name = pointer_to(global->name);
-        if (global->start <= finding->culprit + 4 * GRANULE)
+        if (finding->culprit - (global->start - GAP_UNIT) < global->size_with_gap + GAP_UNIT)
             keep_if_nearer(finding, global->start, global->size, name, strlen(name));
-        candidates--;
     }
 }
 
-static unsigned next_number(const char **text)
+void variable_locate_in_frame(struct finding *finding, addr_t frame, addr_t description)
 {
-    unsigned value = 0;
-    for (; **text >= '0' && **text <= '9'; ++*text)
-        value = value * 10 + (unsigned)(**text - '0');
-    if (**text)
-        ++*text;
-    return value;
-}
-
-/* The description reads "COUNT", then "OFFSET SIZE LENGTH NAME:LINE" for each variable. */
-void variable_locate_in_frame(struct finding *finding, addr_t frame, const char *text)
-{
-    for (unsigned count = next_number(&text); count; count--) {
-        addr_t start = frame + next_number(&text);
-        bytes_t size = next_number(&text);
-        unsigned length = next_number(&text), name_length = 0;
-        while (name_length < length && text[name_length] != ':')
-            name_length++;
-        keep_if_nearer(finding, start, size, text, name_length);
-        text += length + 1;
-    }
+    const char *text = frame_locals(description);
+    for (struct local local; frame_next_local(frame, &text, &local);)
+        keep_if_nearer(finding, local.start, local.size, local.name, local.name_length);
 }
 
 static void locate_alloca(struct finding *finding, addr_t gap)
@@ -72,9 +51,13 @@ static void locate_alloca(struct finding *finding, addr_t gap)
 
 void variable_locate_local(struct finding *finding)
 {
-    addr_t frame = variable_frame_below(finding->culprit);
-    if (frame && *shadow_of(frame) == SHADOW_FRAME_START)
-        variable_locate_in_frame(finding, frame, pointer_to(WORD(frame + 4)));
-    else if (frame)
+    addr_t frame = fake_frames_find(finding->culprit);
+    if (!frame && !(frame = variable_frame_below(finding->culprit)))
+        return;
+    if (*shadow_of(frame) == SHADOW_ALLOCA_BEFORE)
         locate_alloca(finding, frame);
+    else
+        variable_locate_in_frame(finding, frame, frame_at(frame)->description);
+    if (finding->kind == FINDING_USE_AFTER_RETURN && finding->name)
+        finding->declared = site_of_instruction(frame_at(frame)->function & ~1U);
 }

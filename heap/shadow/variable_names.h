@@ -8,4 +8,4 @@ void variable_locate_global(struct finding *finding);
 void variable_locate_local(struct finding *finding);
 
 /* The same in a guarded frame that starts at `frame`, by the compiler's description of it. */
-void variable_locate_in_frame(struct finding *finding, addr_t frame, const char *text);
+void variable_locate_in_frame(struct finding *finding, addr_t frame, addr_t description);

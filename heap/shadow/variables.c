@@ -2,24 +2,13 @@
 
 #include "hal/emulator.h"
 #include "hal/mem.h"
+#include "heap/shadow/fake_frames.h"
 
 enum {
     ALLOCA_GAP = 32,
-    FRAME_MAGIC = 0x41B58AB3, /* the first word of a guarded frame; the second describes it */
-    LENT_STAMP = 0x4C454E54,  /* replaces the third, which every prologue writes anew */
+    LENT_STAMP = 0x4C454E54, /* replaces a frame's `function`, which every prologue writes anew */
+    LARGEST_GAP = 512,       /* after a frame's last local */
 };
-
-/* The gap's last word points to the description, so there is no table to keep. */
-void variable_guard_global(const struct global *global)
-{
-    if (!is_shadowed(global->start))
-        return;
-    addr_t end = global->start + global->size, gap_end = global->start + global->size_with_gap;
-    shadow_poison(round_down(end, GRANULE), gap_end - round_down(end, GRANULE), SHADOW_GLOBAL_GAP);
-    shadow_open(round_down(end, GRANULE), end % GRANULE);
-    WORD(gap_end - 4) = address_of(global);
-    WORD(gap_end - 8) = ~address_of(global);
-}
 
 void variable_guard_alloca(addr_t start, bytes_t size)
 {
@@ -38,8 +27,8 @@ addr_t variable_frame_below(addr_t address)
             return at;
         if (*shadow_of(at) != SHADOW_FRAME_START)
             continue;
-        if (WORD(at) == FRAME_MAGIC)
-            return is_code(WORD(at + 4)) ? at : 0;
+        if (frame_at(at)->magic == FRAME_LIVE)
+            return is_code(frame_at(at)->description) ? at : 0;
         if (*shadow_of(at - GRANULE) != SHADOW_FRAME_START)
             break; /* the header was overwritten */
     }
@@ -51,15 +40,19 @@ bool variable_is_local(addr_t address)
     return range_holds(layout_stack(), address) && !range_holds(mem_region(), address);
 }
 
+bool (*variable_left_over_test)(addr_t address);
+
 void variable_lend(addr_t start)
 {
+    variable_left_over_test = variable_is_left_over;
     addr_t frame = variable_is_local(start) ? variable_frame_below(start) : 0;
-    if (!frame || *shadow_of(frame) != SHADOW_FRAME_START || WORD(frame + 8) == LENT_STAMP)
+    if (!frame || *shadow_of(frame) != SHADOW_FRAME_START ||
+        frame_at(frame)->function == LENT_STAMP)
         return;
-    WORD(frame + 8) = LENT_STAMP;
+    frame_at(frame)->function = LENT_STAMP;
     for (uint8_t *shadow = shadow_of(frame);
          *shadow != SHADOW_FRAME_END && shadow < shadow_of(layout_stack().end); shadow++)
-        if (shadow_is_heap_poison(*shadow))
+        if (shadow_is_heap_poison(*shadow) || shadow_is_annotation(*shadow))
             *shadow = SHADOW_OPEN;
 }
 
@@ -72,26 +65,44 @@ bool variable_is_left_over(addr_t address)
         return true;
     if (*shadow_of(frame) == SHADOW_ALLOCA_BEFORE)
         return shadow_find_above(frame, address, SHADOW_ALLOCA_AFTER);
-    return WORD(frame + 8) != LENT_STAMP || shadow_find_above(frame, address, SHADOW_FRAME_END);
+    return frame_at(frame)->function != LENT_STAMP ||
+           shadow_find_above(frame, address, SHADOW_FRAME_END);
 }
 
-/* A task's stack is a block or a global, so it ends where poison of another kind begins. */
-void variable_forget_frames(addr_t sp)
+void variable_abandon(struct range stack)
+{
+    addr_t start = round_down(stack.start, GRANULE);
+    if (is_shadowed(start) && is_shadowed(stack.end - 1))
+        shadow_poison(start, round_down(stack.end - start, GRANULE), SHADOW_OPEN);
+    fake_frames_abandon(stack);
+}
+
+/* A prologue poisons its frame's gaps, and takes it that the rest is open. So the poison is stale
+ * if it lies in a local of a frame that starts further down, or in no frame at all. A stack ends
+ * where poison of another kind begins. */
+bool variable_is_abandoned(addr_t address)
 {
     emulator_ignore(); /* what looks like the start of a frame may be stale */
-    if (!is_shadowed(sp))
-        return;
-    bool is_main = variable_is_local(sp);
-    addr_t end = is_main ? layout_stack().end : layout_ram().end - GRANULE;
-    for (uint8_t *shadow = shadow_of(sp), *last = shadow_of(end); shadow < last; shadow++) {
-        if (likely(*shadow == SHADOW_OPEN))
+    const uint8_t *shadow = shadow_of(address);
+    uint8_t code = shadow[!shadow_is_poison(*shadow)];
+    if (!shadow_is_stack_poison(code) || fake_frames_find(address))
+        return false;
+    bool is_in_a_frame = code == SHADOW_ALLOCA_BEFORE || code == SHADOW_ALLOCA_AFTER;
+    addr_t sp = address_of(__builtin_frame_address(0));
+    addr_t floor = is_shadowed(sp) && sp < address ? sp : layout_ram().start;
+    for (addr_t at = round_down(address, FRAME_ALIGN); at >= floor; at -= FRAME_ALIGN) {
+        uint8_t own = *shadow_of(at);
+        if (shadow_is_poison(own) && !shadow_is_stack_poison(own) && !variable_is_local(at))
+            break;
+        if (own != SHADOW_FRAME_START || frame_at(at)->magic != FRAME_LIVE)
             continue;
-        addr_t at = end - (last - shadow) * GRANULE;
-        if (!shadow_is_stack_poison(shadow[!shadow_is_poison(*shadow)])) {
-            if (!is_main)
-                return;
-        } else if (*shadow != SHADOW_FRAME_START || WORD(at + 8) != LENT_STAMP) {
-            *shadow = SHADOW_OPEN;
+        const char *text = frame_locals(frame_at(at)->description);
+        for (struct local local; frame_next_local(at, &text, &local);) {
+            if (address - local.start < local.size &&
+                *shadow_of(local.start) != SHADOW_OUT_OF_SCOPE)
+                return true;
+            is_in_a_frame |= address < local.start + local.size + LARGEST_GAP;
         }
     }
+    return !is_in_a_frame;
 }

@@ -1,19 +1,8 @@
-/* Guards around a program's variables. */
+/* Guards around the variables on a stack. */
 #pragma once
 
 #include "heap/finding.h"
 #include "heap/shadow/shadow.h"
-
-/* The compiler's description of one global, which it has padded with a gap. */
-struct global {
-    addr_t start;
-    bytes_t size, size_with_gap;
-    addr_t name;
-    addr_t unused[4];
-};
-
-/* Poisons the gap after a global in RAM. */
-void variable_guard_global(const struct global *global);
 
 /* Poisons both sides of an alloca() or a variable-length array; the compiler left room. */
 void variable_guard_alloca(addr_t start, bytes_t size);
@@ -23,8 +12,15 @@ void variable_guard_alloca(addr_t start, bytes_t size);
 void variable_lend(addr_t start);
 bool variable_is_left_over(addr_t address);
 
-/* Opens what abandoned frames left poisoned, from `sp` up to the end of that stack. */
-void variable_forget_frames(addr_t sp);
+/* That test, or NULL until something is lent: an image that lends nothing does not link it. */
+extern bool (*variable_left_over_test)(addr_t address);
+
+/* The functions in that part of a stack will never return, so their guards are taken away. */
+void variable_abandon(struct range stack);
+
+/* Whether the stack poison at `address` was left by a frame that was abandoned unannounced, as by
+ * a scheduler or a non-local goto. It is a search, for when the poison has been hit. */
+bool variable_is_abandoned(addr_t address);
 
 /* Whether `address` is on the main stack. */
 bool variable_is_local(addr_t address);

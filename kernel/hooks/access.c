@@ -4,6 +4,7 @@
 #include "kernel/hooks/access.h"
 
 #include "heap/shadow/check_access.h"
+#include "heap/shadow/globals.h"
 
 /* For a slow path that its caller calls last, and in which CALLER means that caller's caller. A
  * tail call spares the fast path a frame. Thumb-1 has none, so there the function is inlined. */
@@ -17,7 +18,7 @@
  * loads faults on such an access, unless it is one of 8 bytes. */
 static inline __attribute__((always_inline)) unsigned load_shadow(addr_t address, bytes_t size)
 {
-    const uint8_t *shadow = shadow_masked(address);
+    const uint8_t *shadow = shadow_nearest(address);
     if (HAS_UNALIGNED_ACCESS)
         return size == 1 ? (unsigned)(int8_t)*shadow : UNALIGNED_HALF(shadow);
     return size <= 4 ? *shadow : shadow[0] | shadow[1] << 8;
@@ -43,7 +44,8 @@ static inline __attribute__((always_inline)) bool fits_granule(addr_t address, b
 #define HOOK(verb, size, action)                                                                   \
     TAIL_CALLED void ask_##verb##size(addr_t address)                                              \
     {                                                                                              \
-        (void)check_access_at(address, size, action, CALLER);                                      \
+        if (FOR_SIZE || !globals_plainly_allow(address, size))                                     \
+            (void)check_access_at(address, size, action, CALLER);                                  \
     }                                                                                              \
     PUBLIC void __asan_##verb##size##_noabort(addr_t address)                                      \
     {                                                                                              \

@@ -6,6 +6,7 @@
 
 #include "kernel/libc/checks.h"
 #include "kernel/libc/streams.h"
+#include "kernel/libc/wide_string.h"
 #include "kernel/malloc/allocation.h"
 
 static void *duplicate(const void *bytes, size_t size, bool terminate, site_t site)
@@ -31,14 +32,13 @@ PUBLIC WEAK char *strndup(const char *text, size_t most)
 
 PUBLIC WEAK wchar_t *wcsdup(const wchar_t *text)
 {
-    size_t size = (wcslen(text) + 1) * sizeof *text;
-    (void)libc_reads(text, size, CALLER);
+    size_t size = (wide_length_up_to(text, SIZE_MAX, CALLER) + 1) * sizeof *text;
     return duplicate(text, size, false, CALLER);
 }
 
 static ssize_t read_until(char **line, size_t *size, int end, FILE *stream, site_t site)
 {
-    if (!WRITES_ONE(line) || !WRITES_ONE(size) || !READS(stream, 1))
+    if (!WRITES_ONE(line) || !WRITES_ONE(size) || !STREAM(stream))
         return -1;
     size_t length = 0;
     for (int letter = end + 1; letter != (uint8_t)end && (letter = stream_get(stream)) != EOF;

@@ -22,7 +22,7 @@ void libc_ask_about_both(const void *a, const void *b, size_t size, site_t site)
 /* Where there is no MPU, the null page can be read, and may look like a string. */
 HOT void check_not_null(const char *text, site_t site)
 {
-    if (unlikely(address_of(text) < NULL_PAGE))
+    if (unlikely(address_of(text) < NULL_ZONE))
         (void)READS(text, 1);
 }
 
@@ -64,7 +64,7 @@ void libc_raise_overlap(const char *name, const void *to, const void *from, size
 
 size_t libc_room(const void *pointer, size_t size)
 {
-    if (address_of(pointer) < NULL_PAGE)
+    if (address_of(pointer) < NULL_ZONE)
         return 0;
     addr_t bad = port_is_checking() ? access_first_bad(address_of(pointer), size) : 0;
     return bad ? bad - address_of(pointer) : size;

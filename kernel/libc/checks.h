@@ -8,6 +8,13 @@
 /* Opens a wrapper's definition. */
 #define WRAPPER(type, name, ...) PUBLIC type __wrap_##name(__VA_ARGS__)
 
+/* A wrapper that is one call. */
+#define SHORT_WRAPPER(type, name, call, ...)                                                       \
+    WRAPPER(type, name, __VA_ARGS__)                                                               \
+    {                                                                                              \
+        return call;                                                                               \
+    }
+
 /* A wrapper that checks first and calls afterwards. If `checks` is false, and the run goes on,
  * the call is left out and gives `instead`. */
 #define CHECKED(type, name, parameters, arguments, checks, instead)                                \
@@ -15,6 +22,14 @@
     {                                                                                              \
         const site_t site = CALLER;                                                                \
         return (checks) ? name arguments : (instead);                                              \
+    }
+
+#define CHECKED_VOID(name, parameters, arguments, checks)                                          \
+    PUBLIC void __wrap_##name parameters                                                           \
+    {                                                                                              \
+        const site_t site = CALLER;                                                                \
+        if (checks)                                                                                \
+            name arguments;                                                                        \
     }
 
 /* A function that takes a format `text` and arguments, and its twin that takes a `list` of them.
@@ -44,8 +59,8 @@
 #define LENGTH(text)             libc_length(text, site)
 #define LENGTH_UP_TO(text, most) libc_length_up_to(text, most, site)
 #define STRING(text)             (LENGTH(text), true)
-/* A FILE is libc's own, but a null one is the program's mistake. */
-#define STREAM(stream)              (address_of(stream) >= NULL_PAGE || READS(stream, 1))
+/* A FILE is libc's own, but a null or a closed one is the program's mistake. */
+#define STREAM(stream)              libc_check(stream, 1, ACTION_READ, site)
 #define APART(name, to, from, size) libc_apart(name, to, size, from, size, site)
 
 /* Compiled for speed, a wrapper has the quick yes inline. */

@@ -32,16 +32,28 @@ PUBLIC __attribute__((naked)) int __wrap_setjmp(__attribute__((unused)) jmp_buf 
             "pop {r0, r2}\n mov lr, r2\n ldr r1, =__real_setjmp\n bx r1\n .ltorg");
 }
 
+/* Coroutines jump between stacks, and leave no frame for good. A task's stack is a block or a
+ * global, so two have poison of another kind between them. */
+static bool is_one_stack(struct range range)
+{
+    if (range.start >= range.end || !is_shadowed(range.start) || !is_shadowed(range.end))
+        return false;
+    if (variable_is_local(range.start) || variable_is_local(range.end))
+        return variable_is_local(range.start) && variable_is_local(range.end);
+    for (const uint8_t *code = shadow_of(range.start); code < shadow_of(range.end); code++)
+        if (shadow_is_poison(*code) && !shadow_is_stack_poison(*code))
+            return false;
+    return true;
+}
+
 WRAPPER(_Noreturn void, longjmp, jmp_buf place, int value)
 {
     (void)libc_reads(place, sizeof(jmp_buf), CALLER);
     struct mark mark = *mark_of(place);
     if (jump_hook)
         jump_hook->unwind(mark.scopes, CALLER);
-    addr_t sp = round_down(core_stack_pointer(), GRANULE);
-    if (variable_is_local(sp) && variable_is_local(mark.stack - 1) && sp < mark.stack)
-        shadow_poison(sp, round_down(mark.stack - sp, GRANULE), SHADOW_OPEN);
-    else
-        variable_forget_frames(sp);
+    struct range left = {core_stack_pointer(), mark.stack};
+    if (is_one_stack(left))
+        variable_abandon(left);
     longjmp(place, value);
 }

@@ -1,7 +1,7 @@
 /* The mem* functions. */
 #define _GNU_SOURCE
 #include <string.h>
-#include <wchar.h>
+#include <unistd.h>
 
 #include "kernel/libc/checks.h"
 
@@ -22,8 +22,14 @@ CHECKED(void *, memrchr, (const void *bytes, int byte, size_t size), (bytes, byt
         READS(bytes, size), NULL)
 CHECKED(void *, memmem, (const void *a, size_t a_size, const void *b, size_t b_size),
         (a, a_size, b, b_size), READS(a, a_size) && READS(b, b_size), NULL)
-CHECKED(wchar_t *, wmemset, (wchar_t *to, wchar_t letter, size_t count), (to, letter, count),
-        WRITES(to, count * sizeof *to), to)
+CHECKED(int, bcmp, (const void *a, const void *b, size_t size), (a, b, size),
+        READS_BOTH(a, b, size), 0)
+CHECKED_VOID(bzero, (void *to, size_t size), (to, size), WRITES(to, size))
+CHECKED_VOID(explicit_bzero, (void *to, size_t size), (to, size), WRITES(to, size))
+CHECKED_VOID(bcopy, (const void *from, void *to, size_t size), (from, to, size),
+             READS(from, size) && WRITES(to, size))
+CHECKED_VOID(swab, (const void *from, void *to, ssize_t size), (from, to, size),
+             size < 2 || (READS(from, size & ~1) && WRITES(to, size & ~1)))
 /* clang-format on */
 
 /* newlib's memcpy is much the faster, and will do for ranges that are apart. */

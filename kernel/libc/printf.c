@@ -31,8 +31,7 @@ static int print_to_file(FILE *stream, int file, const char *text, va_list list,
 
 static int print_to_stream(FILE *stream, const char *text, va_list list, site_t site)
 {
-    (void)STREAM(stream);
-    return print_to_file(stream, -1, text, list, site);
+    return STREAM(stream) ? print_to_file(stream, -1, text, list, site) : -1;
 }
 
 /* Writes no further than it may. What the whole would have needed is checked at the end. */

@@ -24,8 +24,7 @@ static void unget_to_stream(struct scanner *self, int byte)
 static int scan_stream(FILE *stream, const char *text, va_list list, site_t site)
 {
     struct from_stream from = {{get_from_stream, unget_to_stream, reallocate}, stream};
-    (void)READS(stream, 1);
-    return scan_checked(&from.scanner, text, list, site);
+    return STREAM(stream) ? scan_checked(&from.scanner, text, list, site) : EOF;
 }
 
 /* Checked as it is read, so a loop of sscanf() through a long text stays linear. */

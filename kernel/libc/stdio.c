@@ -80,8 +80,9 @@ WRAPPER(int, getc, FILE *stream) __attribute__((alias("__wrap_fgetc")));
 WRAPPER(size_t, fwrite, const void *bytes, size_t size, size_t count, FILE *stream)
 {
     const site_t site = CALLER;
-    (void)(STREAM(stream) && READS(bytes, size * count));
-    return size ? stream_write(stream, bytes, size * count) / size : 0;
+    return size && STREAM(stream) && READS(bytes, size * count)
+               ? stream_write(stream, bytes, size * count) / size
+               : 0;
 }
 
 WRAPPER(int, fputs, const char *text, FILE *stream)
@@ -101,7 +102,19 @@ WRAPPER(int, puts, const char *text)
 /* clang-format off */
 CHECKED(ssize_t, write, (int file, const void *bytes, size_t count), (file, bytes, count),
         READS(bytes, count), -1)
-CHECKED(int, fclose, (FILE *stream), (stream), STREAM(stream), EOF)
+CHECKED(int, fflush, (FILE *stream), (stream), !stream || STREAM(stream), EOF)
+CHECKED(int, fileno, (FILE *stream), (stream), STREAM(stream), -1)
+CHECKED_VOID(rewind, (FILE *stream), (stream), STREAM(stream))
+CHECKED_VOID(clearerr, (FILE *stream), (stream), STREAM(stream))
+CHECKED(int, fgetpos, (FILE *stream, fpos_t *place), (stream, place),
+        STREAM(stream) && WRITES_ONE(place), -1)
+CHECKED(int, fsetpos, (FILE *stream, const fpos_t *place), (stream, place),
+        STREAM(stream) && READS_ONE(place), -1)
+CHECKED(int, fseeko, (FILE *stream, off_t offset, int whence), (stream, offset, whence),
+        STREAM(stream), -1)
+CHECKED(off_t, ftello, (FILE *stream), (stream), STREAM(stream), -1)
+CHECKED(FILE *, fmemopen, (void *bytes, size_t size, const char *mode), (bytes, size, mode),
+        STRING(mode) && (!bytes || (*mode == 'r' ? READS(bytes, size) : WRITES(bytes, size))), NULL)
 CHECKED(int, feof, (FILE *stream), (stream), STREAM(stream), 1)
 CHECKED(int, ferror, (FILE *stream), (stream), STREAM(stream), 1)
 CHECKED(int, ungetc, (int letter, FILE *stream), (letter, stream), STREAM(stream), EOF)
@@ -126,15 +139,17 @@ WRAPPER(FILE *, fopen, const char *path, const char *mode)
 WRAPPER(FILE *, freopen, const char *path, const char *mode, FILE *stream)
 {
     const site_t site = CALLER;
-    (void)(STREAM(stream) && STRING(mode) && path && STRING(path));
-    return at_first_position(freopen(path, mode, stream));
+    bool may_open = STREAM(stream) && STRING(mode) && (!path || STRING(path));
+    return may_open ? at_first_position(freopen(path, mode, stream)) : NULL;
 }
 
 /* newlib puts a stream that appends at its end, even after a seek. */
 WRAPPER(long, ftell, FILE *stream)
 {
     const site_t site = CALLER;
-    if (STREAM(stream) && (stream->_flags & (__SAPP | __SWR)) == (__SAPP | __SWR))
+    if (!STREAM(stream))
+        return -1;
+    if ((stream->_flags & (__SAPP | __SWR)) == (__SAPP | __SWR))
         return fflush(stream) ? -1 : stream->_seek(_REENT, stream->_cookie, 0, SEEK_CUR);
     return ftell(stream);
 }
@@ -161,7 +176,8 @@ WRAPPER(ssize_t, read, int file, void *bytes, size_t count)
 WRAPPER(size_t, fread, void *bytes, size_t size, size_t count, FILE *stream)
 {
     const site_t site = CALLER;
-    (void)STREAM(stream);
+    if (!STREAM(stream))
+        return 0;
     size_t room = libc_room(bytes, size * count), done = fread(bytes, 1, room, stream);
     if (room < size * count && done == room && getc(stream) != EOF)
         (void)WRITES(bytes, size * count);
@@ -171,7 +187,8 @@ WRAPPER(size_t, fread, void *bytes, size_t size, size_t count, FILE *stream)
 /* Reads up to `size - 1` letters of a line, with or without its end. */
 static char *read_line(char *line, size_t size, FILE *stream, bool keeps_end, site_t site)
 {
-    (void)STREAM(stream);
+    if (!STREAM(stream))
+        return NULL;
     size_t length = 0, room = 0;
     int letter = 0;
     while (length + 1 < size && letter != '\n' && (letter = stream_get(stream)) != EOF) {

@@ -7,6 +7,7 @@
 
 #include "kernel/libc/checks.h"
 #include "kernel/libc/scan.h"
+#include "kernel/malloc/allocation.h"
 
 #define DATE_BYTES sizeof "Thu Jan  1 00:00:00 1970\n"
 
@@ -73,6 +74,29 @@ CHECKED(char *, ctime_r, (const time_t *time, char *to), (time, to),
         READS_ONE(time) && WRITES(to, DATE_BYTES), NULL)
 CHECKED(char *, asctime_r, (const struct tm *parts, char *to), (parts, to),
         READS_ONE(parts) && WRITES(to, DATE_BYTES), NULL)
+/* clang-format on */
+
+static void *allocate_for_good(bytes_t size)
+{
+    return allocate_from(default_manager, size, MIN_ALIGN, NO_SITE);
+}
+
+/* newlib drops the strings that the environment has had, as getenv() may have given them out. */
+#define CHANGES_ENVIRONMENT(name, parameters, arguments, checks)                                   \
+    PUBLIC int __wrap_##name parameters                                                            \
+    {                                                                                              \
+        const site_t site = CALLER;                                                                \
+        (void)(checks);                                                                            \
+        libc_allocator = allocate_for_good;                                                        \
+        int result = name arguments;                                                               \
+        libc_allocator = NULL;                                                                     \
+        return result;                                                                             \
+    }
+
+/* clang-format off */
+CHANGES_ENVIRONMENT(putenv, (char *entry), (entry), STRING(entry))
+CHANGES_ENVIRONMENT(setenv, (const char *name, const char *value, int replaces),
+                    (name, value, replaces), STRING(name) && STRING(value))
 /* clang-format on */
 
 /* Linux's sequence: 11, 10 and 10 bits from three steps of the generator in the C standard. */

@@ -3,12 +3,17 @@
 #include <ctype.h>
 #include <string.h>
 #include <time.h>
-#include <wchar.h>
 
 #include "kernel/libc/checks.h"
 
 /* clang-format off */
 CHECKED(char *, strrchr, (const char *text, int letter), (text, letter), STRING(text), NULL)
+CHECKED(char *, rindex, (const char *text, int letter), (text, letter), STRING(text), NULL)
+CHECKED(int, strverscmp, (const char *a, const char *b), (a, b), STRING(a) && STRING(b), 0)
+CHECKED(char *, strerror_r, (int error, char *to, size_t size), (error, to, size),
+        WRITES(to, MIN(strlen(strerror(error)) + 1, size)), to)
+CHECKED(char *, strptime, (const char *text, const char *pattern, struct tm *parts), (text, pattern, parts),
+        STRING(text) && STRING(pattern) && WRITES_ONE(parts), NULL)
 CHECKED(int, strcoll, (const char *a, const char *b), (a, b), STRING(a) && STRING(b), 0)
 CHECKED(char *, strlwr, (char *text), (text), STRING(text), text)
 CHECKED(char *, strupr, (char *text), (text), STRING(text), text)
@@ -21,11 +26,6 @@ CHECKED(size_t, strlcat, (char *to, const char *from, size_t size), (to, from, s
 CHECKED(char *, strtok_r, (char *text, const char *marks, char **rest), (text, marks, rest),
         WRITES_ONE(rest) && STRING(marks) &&
         (text ? STRING(text) : !*rest || READS(*rest, strcspn(*rest, marks) + 1)), NULL)
-CHECKED(size_t, wcslen, (const wchar_t *text), (text),
-        READS(text, 1) && READS(text, (wcslen(text) + 1) * sizeof *text), 0)
-CHECKED(wchar_t *, wcscpy, (wchar_t *to, const wchar_t *from), (to, from),
-        READS(from, 1) && READS(from, (wcslen(from) + 1) * sizeof *from) &&
-        WRITES(to, (wcslen(from) + 1) * sizeof *from), to)
 /* clang-format on */
 
 WRAPPER(size_t, strlen, const char *text)
@@ -110,18 +110,29 @@ WRAPPER(char *, stpncpy, char *to, const char *from, size_t size)
     return copy_padded("stpncpy", to, from, size, CALLER);
 }
 
+/* The source may not overlap the text that is added to, either. */
+static char *append(const char *name, char *to, const char *from, size_t length, size_t read,
+                    site_t site)
+{
+    size_t before = LENGTH(to);
+    if (WRITES(to + before, length + 1) &&
+        libc_apart(name, to, before + length + 1, from, length ? read : 0, site)) {
+        memmove(to + before, from, length);
+        to[before + length] = 0;
+    }
+    return to;
+}
+
 WRAPPER(char *, strcat, char *to, const char *from)
 {
-    (void)copy_whole("strcat", to + libc_length(to, CALLER), from, CALLER);
-    return to;
+    size_t length = libc_length(from, CALLER);
+    return append("strcat", to, from, length, length + 1, CALLER);
 }
 
 WRAPPER(char *, strncat, char *to, const char *from, size_t most)
 {
-    const site_t site = CALLER;
-    size_t length = LENGTH_UP_TO(from, most);
-    (void)copy("strncat", to + LENGTH(to), length + 1, from, length, MIN(length + 1, most), site);
-    return to;
+    size_t length = libc_length_up_to(from, most, CALLER);
+    return append("strncat", to, from, length, MIN(length + 1, most), CALLER);
 }
 
 /* How many bytes are in whole words that are equal and hold no zero. */
@@ -139,7 +150,7 @@ HOT size_t equal_words(const char *a, const char *b)
 /* A comparison reads up to the first difference. */
 HOT int compare(const char *a, const char *b, size_t most, bool any_case, site_t site)
 {
-    if (unlikely(address_of(a) < NULL_PAGE || address_of(b) < NULL_PAGE))
+    if (unlikely(address_of(a) < NULL_ZONE || address_of(b) < NULL_PAGE))
         libc_ask_about_both(a, b, MIN(most, 1), site);
     size_t count = most == SIZE_MAX && !any_case ? equal_words(a, b) : 0;
     int x = 0, y = 0;
@@ -183,7 +194,7 @@ WRAPPER(int, strncasecmp, const char *a, const char *b, size_t most)
     WRAPPER(type, name, const char *text, key_type key)                                            \
     {                                                                                              \
         const site_t site = CALLER;                                                                \
-        (void)((key_checks) && (address_of(text) >= NULL_PAGE || READS(text, 1)));                 \
+        (void)((key_checks) && (address_of(text) >= NULL_ZONE || READS(text, 1)));                 \
         type found = name(text, key);                                                              \
         (void)READS(text, reach);                                                                  \
         return found;                                                                              \
@@ -191,6 +202,7 @@ WRAPPER(int, strncasecmp, const char *a, const char *b, size_t most)
 #define UP_TO(more) (found ? (size_t)(found - text) + (more) : strlen(text) + 1)
 
 SEARCH(char *, strchr, int, true, UP_TO(1))
+SEARCH(char *, index, int, true, UP_TO(1))
 SEARCH(char *, strchrnul, int, true, UP_TO(1))
 SEARCH(char *, strpbrk, const char *, STRING(key), UP_TO(1))
 SEARCH(char *, strstr, const char *, STRING(key), UP_TO(strlen(key)))

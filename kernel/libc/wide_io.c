@@ -36,12 +36,6 @@ static wint_t unget_wide(wint_t letter, FILE *stream)
     return letter;
 }
 
-#define SHORT_WRAPPER(type, name, call, ...)                                                       \
-    WRAPPER(type, name, __VA_ARGS__)                                                               \
-    {                                                                                              \
-        return call;                                                                               \
-    }
-
 SHORT_WRAPPER(wint_t, fputwc, put_wide(letter, stream, CALLER), wchar_t letter, FILE *stream)
 SHORT_WRAPPER(wint_t, putwc, put_wide(letter, stream, CALLER), wchar_t letter, FILE *stream)
 SHORT_WRAPPER(wint_t, putwchar, put_wide(letter, stdout, CALLER), wchar_t letter)

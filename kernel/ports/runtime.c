@@ -1,7 +1,8 @@
 #include "kernel/ports/runtime.h"
 
 #include "hal/mem.h"
-#include "heap/shadow/shadow.h"
+#include "heap/shadow/fake_frames.h"
+#include "heap/shadow/globals.h"
 #include "kernel/malloc/allocation.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/keep_going.h"
@@ -18,7 +19,7 @@ static void poison(struct range range, enum shadow_code code)
 static void poison_own_memory(void)
 {
     poison(layout_reserved(), SHADOW_RESERVED);
-    shadow_poison(layout_ram().start, NULL_PAGE, SHADOW_NULL_ALIAS);
+    shadow_poison(layout_ram().start, STACK_END_BYTES, SHADOW_STACK_END);
 }
 
 void runtime_forget_stack(void)
@@ -46,6 +47,8 @@ void runtime_reset(struct range region)
     poison((struct range){region.end, layout_ram().end}, SHADOW_OPEN);
     poison_own_memory();
     mem_init(region);
+    fake_frames_forget();
+    globals_guard();
     runtime_report_more_leaks = NULL;
     allocation_start();
     if (SETTING(keep_going))

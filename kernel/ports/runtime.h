@@ -3,6 +3,11 @@
 
 #include "kernel/ports/port.h"
 
+/* So much at the start of RAM is poisoned. On a board, that is the end of the stack. */
+enum {
+    STACK_END_BYTES = 256
+};
+
 /* Starts afresh over `region`: everything is open, except Cordon's own memory and the region. */
 void runtime_reset(struct range region);
 

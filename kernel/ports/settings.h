@@ -5,7 +5,7 @@
 
 extern const char cordon_heap_size[], cordon_quarantine[], cordon_frames[], cordon_leaks[],
     cordon_keep_going[], cordon_hosted[], cordon_record[], cordon_step_ns[], cordon_emulated[],
-    cordon_epoch[], cordon_has_fault_handler[];
+    cordon_epoch[], cordon_wide_guards[], cordon_run_for[], cordon_has_fault_handler[];
 
 /* For a textbook allocator, such as "fit=best chunk=512". A program or its build may define it. */
 extern const char cordon_heap_settings[];

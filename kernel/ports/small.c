@@ -1,5 +1,6 @@
 /* The small library, which firmware on a Cortex-M0 gets by default, leaves out some files to save
  * flash. This one stands in for them. */
+#include "heap/shadow/fake_frames.h"
 #include "heap/shadow/variable_names.h"
 #include "kernel/console/frames.h"
 #include "kernel/ports/settings.h"
@@ -7,6 +8,29 @@
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/keep_going.h"
 #include "kernel/report/wording.h"
+
+/* ---- For heap/shadow/fake_frames.c */
+
+void fake_frames_forget(void)
+{
+}
+
+addr_t fake_frames_take(unsigned size_class, bytes_t size, addr_t stack)
+{
+    (void)size_class, (void)size, (void)stack;
+    return 0;
+}
+
+void fake_frames_abandon(struct range stack)
+{
+    (void)stack;
+}
+
+addr_t fake_frames_find(addr_t address)
+{
+    (void)address;
+    return 0;
+}
 
 /* ---- For heap/shadow/variable_names.c */
 
@@ -100,6 +124,12 @@ void keep_going_start(void)
 bool keep_going_is_new(const struct finding *finding)
 {
     (void)finding;
+    return true;
+}
+
+bool keep_going_is_new_leak(unsigned key)
+{
+    (void)key;
     return true;
 }
 

@@ -174,23 +174,24 @@ void backtrace_of_stack(struct backtrace *backtrace, const struct emulator_stack
 }
 
 /* The plugin's stack is believed only if it starts at the site that the block itself holds. */
-static void ask_for_callers(enum emulator_request request, addr_t start, site_t site,
+static void ask_for_callers(enum emulator_request request, addr_t start, site_t *site,
                             site_t *callers)
 {
     struct emulator_stack stack = {0};
     emulator_ask(request, &stack, start);
-    bool has_site = stack.frames[0] == site_return_address(site);
+    if (site_is_in_runtime(*site) && stack.frames[0]) /* the program's line says more */
+        *site = site_in_code(stack.frames[0]);
+    bool has_site = stack.frames[0] == site_return_address(*site);
     for (unsigned i = 0; i < MOST_CALLERS; i++)
-        callers[i] = has_site || site_is_in_runtime(site) ? site_in_code(stack.frames[i + has_site])
-                                                          : NO_SITE;
+        callers[i] = has_site ? site_in_code(stack.frames[i + 1]) : NO_SITE;
 }
 
 void backtrace_add_callers(struct block *block, site_t room[2 * MOST_CALLERS])
 {
     if (block->depth || !block->size || site_kind(block->allocated) != SITE_CODE)
         return;
-    ask_for_callers(EMULATOR_ALLOCATION_STACK, block->start, block->allocated, room);
-    ask_for_callers(EMULATOR_FREE_STACK, block->start, block->freed, room + MOST_CALLERS);
+    ask_for_callers(EMULATOR_ALLOCATION_STACK, block->start, &block->allocated, room);
+    ask_for_callers(EMULATOR_FREE_STACK, block->start, &block->freed, room + MOST_CALLERS);
     block->callers = room;
     block->depth = MOST_CALLERS;
 }

@@ -4,6 +4,7 @@
 #include "hal/emulator.h"
 #include "heap/guarded/header.h"
 #include "heap/shadow/check_access.h"
+#include "heap/shadow/globals.h"
 #include "kernel/console/console.h"
 #include "kernel/hooks/access.h"
 #include "kernel/ports/runtime.h"
@@ -47,7 +48,7 @@ _Noreturn void core_trapped(const struct trap *trap)
         finding.address = trap->address;
     if (looks_unset(trap->has_address ? trap->address : pc))
         finding.source = "the pointer is probably uninitialised: new heap blocks start with 0xcb";
-    if (trap->cause == TRAP_STACK || sp < layout_ram().start + 2 * NULL_PAGE ||
+    if (trap->cause == TRAP_STACK || sp < layout_ram().start + 2 * STACK_END_BYTES ||
         (trap->on_main_stack && port_stack_has_overrun(sp))) {
         finding = (struct finding){FINDING_STACK_OVERFLOW, ACTION_OTHER, finding.site,
                                    .detail = "the stack is used up"};
@@ -55,7 +56,7 @@ _Noreturn void core_trapped(const struct trap *trap)
     } else if (pc < NULL_PAGE) {
         finding.kind = FINDING_NULL;
         finding.detail = "a call through a null pointer";
-    } else if (trap->has_address && trap->address < NULL_PAGE) {
+    } else if (trap->has_address && is_null(trap->address)) {
         finding.kind = FINDING_NULL;
         finding.detail = "an access to the null page";
     } else if (trap->size && trap->address >= layout_globals().start) {

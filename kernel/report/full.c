@@ -1,6 +1,9 @@
 #include "hal/memory_map.h"
+#include "kernel/ports/port.h"
+#include "kernel/ports/settings.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/report.h"
+#include "kernel/report/verdict.h"
 
 void report_full(struct manager *manager, bytes_t request, site_t site)
 {
@@ -10,7 +13,8 @@ void report_full(struct manager *manager, bytes_t request, site_t site)
     report_begin();
     report("note: out of memory: a request for %u bytes gets NULL\n"
            "  %u of %u bytes are free, and the largest hole is %u\n",
-           request, spare + totals.untouched, totals.bounds.limit, totals.largest_hole);
+           request, MIN(spare + totals.untouched, totals.bounds.limit), totals.bounds.limit,
+           totals.largest_hole);
     struct backtrace backtrace = {1, {site}};
     if (site_is_in_runtime(site))
         backtrace_of_call(&backtrace, site);
@@ -18,4 +22,11 @@ void report_full(struct manager *manager, bytes_t request, site_t site)
 
     report_holders(manager);
     report_end(site_kind(site) == SITE_CODE);
+    if (site_kind(site) != SITE_CODE)
+        return;
+    struct registers registers;
+    core_capture(&registers);
+    struct roots roots = {&registers, core_main_stack_pointer(), .is_midway = true};
+    if (report_leaks_as_set(&roots) && !SETTING(keep_going))
+        port_stop_at_finding();
 }

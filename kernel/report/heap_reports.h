@@ -9,6 +9,7 @@ struct roots {
     const struct registers *registers; /* or NULL */
     addr_t stack;                      /* the main stack from here up; 0 for none */
     void (*more)(struct leak_scan *scan);
+    bool is_midway; /* the program was stopped, and may be in the middle of anything */
 };
 
 /* Visits some of a manager's blocks, the same ones each time. */
@@ -22,7 +23,10 @@ unsigned report_leaked(struct manager *manager, block_source *blocks, const void
 /* The same for what a leak scan finds, if `heap` is a guarded one. `all` adds the reachable. */
 unsigned report_leaks(struct manager *heap, const struct roots *roots, bool all);
 
-/* The note on a failed allocation. */
+/* The scan of the default heap that the settings ask for, when a run ends or memory runs out. */
+unsigned report_leaks_as_set(const struct roots *roots);
+
+/* The note on a failed allocation. Blocks that have been lost by then are a finding. */
 void report_full(struct manager *manager, bytes_t request, site_t site);
 
 /* The end of that note: the sites that hold the most. */

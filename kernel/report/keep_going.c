@@ -84,7 +84,7 @@ static void take_snapshot(const struct finding *finding)
 {
     bytes_t size = finding->address + finding->size - finding->culprit;
     if (size > sizeof state->snapshots->bytes || size > layout_ram().end - finding->culprit ||
-        finding->culprit < layout_ram().start)
+        !is_shadowed(finding->culprit))
         return;
     struct snapshot *snapshot = &state->snapshots[state->taken++ % SNAPSHOTS];
     snapshot->start = finding->culprit;
@@ -122,4 +122,9 @@ bool keep_going_is_new(const struct finding *finding)
     bool is_new = add_key(place ^ (finding->kind + 1U) << 27);
     irq_unlock(mask);
     return is_new;
+}
+
+bool keep_going_is_new_leak(unsigned key)
+{
+    return keep_going_is_new(&(struct finding){FINDING_LEAK, ACTION_OTHER, site_in_code(key)});
 }

@@ -9,6 +9,9 @@ void keep_going_start(void);
 /* Whether this finding has not been seen yet. A short access is noted, so that it can be undone. */
 bool keep_going_is_new(const struct finding *finding);
 
+/* The same for the leaks of the sites that `key` stands for. */
+bool keep_going_is_new_leak(unsigned key);
+
 /* Whether the write that ends at `end` has been noted so. */
 bool keep_going_will_undo(addr_t end);
 

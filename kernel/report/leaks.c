@@ -1,7 +1,9 @@
 #include "hal/emulator.h"
 #include "hal/mem.h"
 #include "hal/memory_map.h"
+#include "kernel/ports/settings.h"
 #include "kernel/report/heap_reports.h"
+#include "kernel/report/keep_going.h"
 #include "kernel/report/report.h"
 #include "kernel/report/site_groups.h"
 #include "kernel/report/verdict.h"
@@ -10,11 +12,20 @@ enum {
     MOST_PAGES = 16 /* each costs a scan; the sites beyond are summed up in one line */
 };
 
+static bool is_automatic; /* a scan that nobody asked for repeats no earlier report */
+
+/* What libc is known to drop, such as an old value of the environment, has no site. */
+static void add_if_lost(const struct block *block, void *page)
+{
+    if (site_kind(block->allocated) != SITE_NONE)
+        site_groups_add(block, page);
+}
+
 /* libc's own buffers last as long as the program. */
 static void add_unless_libc(const struct block *block, void *page)
 {
     if (!site_is_in_runtime(block->allocated))
-        site_groups_add(block, page);
+        add_if_lost(block, page);
 }
 
 static void report_group(struct manager *manager, const struct site_group *group, bool lost)
@@ -24,7 +35,8 @@ static void report_group(struct manager *manager, const struct site_group *group
         group->blocks, .object = OBJECT_BLOCK, .manager = manager->ops->name};
     (void)manager_locate(manager, group->example, &finding.block);
     if (lost) {
-        verdict_add(&finding, &(struct backtrace){0});
+        if (!is_automatic || !SETTING(keep_going) || keep_going_is_new_leak(group->key))
+            verdict_add(&finding, &(struct backtrace){0});
         return;
     }
     site_t callers[2 * MOST_CALLERS];
@@ -42,7 +54,7 @@ unsigned report_leaked(struct manager *manager, block_source *blocks, const void
     unsigned total = 0, pages = 0;
     struct site_page page = {0};
     do {
-        blocks(source, add_unless_libc, &page);
+        blocks(source, lost ? add_if_lost : add_unless_libc, &page);
         site_groups_sort(&page);
         for (unsigned i = 0; i < page.count; i++) {
             report_group(manager, &page.groups[i], lost);
@@ -79,8 +91,8 @@ static void scan_roots(struct leak_scan *scan, const void *context)
     }
     if (range_holds(layout_stack(), roots->stack))
         scan_around_region(scan, (struct range){roots->stack, layout_stack().end});
-    for (unsigned i = 0; roots->registers && i < REG_SP; i++)
-        leaks_reach(scan, roots->registers->r[i]);
+    for (unsigned i = 0; roots->registers && i < REG_PC; i++)
+        (roots->is_midway ? leaks_reach_register : leaks_reach)(scan, roots->registers->r[i]);
     if (roots->more)
         roots->more(scan);
 }
@@ -99,5 +111,16 @@ unsigned report_leaks(struct manager *heap, const struct roots *roots, bool all)
     unsigned lost = report_leaked(heap, scan, &(struct search){guarded, roots, false}, true);
     if (all)
         (void)report_leaked(heap, scan, &(struct search){guarded, roots, true}, false);
+    return lost;
+}
+
+unsigned report_leaks_as_set(const struct roots *roots)
+{
+    if (SETTING(leaks) == LEAKS_NONE)
+        return 0;
+    keep_going_undo();
+    is_automatic = true;
+    unsigned lost = report_leaks(default_manager, roots, SETTING(leaks) == LEAKS_ALL);
+    is_automatic = false;
     return lost;
 }

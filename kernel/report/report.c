@@ -19,6 +19,10 @@ void report_what(struct printer *printer, const struct finding *finding)
                finding->count, plural(finding->count));
     else if (finding->kind == FINDING_BAD_INDEX)
         format(printer, "index %d is outside %s", (int)address, finding->detail);
+    else if (finding->kind == FINDING_MISALIGNED)
+        format(printer, "%s at 0x%08x, which is no multiple of %u", finding->detail, address, size);
+    else if (finding->kind == FINDING_MISMATCH)
+        format(printer, finding->detail, address, size);
     else if (finding->kind == FINDING_OVERLAP)
         format(printer, "%s of %u byte%s from 0x%08x to 0x%08x", finding->detail, size,
                plural(size), finding->culprit, address);

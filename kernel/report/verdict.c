@@ -32,7 +32,8 @@ static bool stack_is_used_up(const struct finding *finding)
     addr_t sp = core_stack_pointer();
     if (!core_on_process_stack() && port_stack_has_overrun(sp))
         return true; /* that is the cause of whatever has been found */
-    return finding->kind == FINDING_STACK_OVERFLOW && sp - layout_stack().start < 2 * NULL_PAGE;
+    return finding->kind == FINDING_STACK_OVERFLOW &&
+           sp - layout_stack().start < 2 * STACK_END_BYTES;
 }
 
 static bool is_fatal(enum finding_kind kind)

@@ -8,6 +8,11 @@ static const char *const hints[FINDING_KINDS] = {
     [FINDING_HEAP_CORRUPTION] = "the write came earlier, and no check saw it; ",
     [FINDING_LEAK] = "the last pointer was lost before a free; ",
     [FINDING_UNINITIALISED] = "give it a value before this use; ",
+    [FINDING_MISMATCH] = "pair new with delete, new[] with delete[], malloc with free; ",
+    [FINDING_CONTAINER_OVERFLOW] = "reserve() makes room, but no elements; ",
+    [FINDING_USE_AFTER_RETURN] = "the pointer outlived its function's call; ",
+    [FINDING_MISALIGNED] = "copy the bytes with memcpy; ",
+    [FINDING_USE_AFTER_POISON] = "its owner has marked these bytes as unused; ",
     [FINDING_STACK_BUFFER_OVERFLOW] = "check the size and the index; ",
     [FINDING_USE_AFTER_SCOPE] = "the pointer outlived its variable; ",
     [FINDING_STACK_OVERFLOW] = "look for recursion or a large local; ",
@@ -36,7 +41,9 @@ const char *article_for(unsigned number)
 
 void describe_variable(struct printer *printer, const struct finding *finding)
 {
-    if (finding->name)
+    if (finding->name && *finding->name == '*')
+        format(printer, "string literal");
+    else if (finding->name)
         format(printer, "%s, `%.*s`", finding->object == OBJECT_LOCAL ? "local" : "global",
                (int)finding->name_length, finding->name);
     else

@@ -1,6 +1,7 @@
 #include "kernel/tasks/task.h"
 
 #include "hal/cortex_m/core.h"
+#include "heap/shadow/fake_frames.h"
 #include "heap/shadow/variables.h"
 #include "kernel/ports/port.h"
 #include "kernel/report/verdict.h"
@@ -21,4 +22,5 @@ PUBLIC void cordon_prepare_stack(void *stack, size_t size)
     for (uint8_t *shadow = shadow_of(start); shadow < shadow_of(end); shadow++)
         if (!shadow_is_poison(*shadow) || shadow_is_stack_poison(*shadow))
             *shadow = SHADOW_OPEN;
+    fake_frames_abandon((struct range){start, end});
 }

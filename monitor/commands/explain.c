@@ -39,6 +39,28 @@ static const struct card {
          "can see this.",
          "int sum;|for (int i = 0; i < n; i++) sum += a[i];",
          "int sum = 0;|for (int i = 0; i < n; i++) sum += a[i];"},
+    [FINDING_MISMATCH] =
+        {"A block was released by another family's function, or deleted as a type of|"
+         "another size. Often a base class lacks a virtual destructor.",
+         "int *p = new int[4];|delete p;", "int *p = new int[4];|delete[] p;"},
+    [FINDING_CONTAINER_OVERFLOW] =
+        {"An access fell between a vector's size and its capacity. The memory is the|"
+         "vector's, but holds no element.",
+         "v.reserve(8);|v[0] = 1;", "v.resize(8);|v[0] = 1;"},
+    [FINDING_USE_AFTER_RETURN] =
+        {"A local variable was used through a pointer after its function had returned,|"
+         "or had been left by longjmp or an exception.",
+         "char *name(void) { char s[8] = \"ann\", *p = s; return p; }",
+         "char *name(void) { return strdup(\"ann\"); }"},
+    [FINDING_MISALIGNED] =
+        {"A pointer was used at an address that its type does not allow. A Cortex-M3 lets|"
+         "most of these pass, and an M0 faults. -fsanitize=alignment turns this check on.",
+         "uint32_t n = *(uint32_t *)(bytes + 1);", "uint32_t n;|memcpy(&n, bytes + 1, sizeof n);"},
+    [FINDING_USE_AFTER_POISON] =
+        {"An access fell in bytes that the program or a library has marked as unused,|"
+         "usually those of an allocator of its own.",
+         "ASAN_POISON_MEMORY_REGION(p, 16);|p[0] = 1;",
+         "ASAN_UNPOISON_MEMORY_REGION(p, 16);|p[0] = 1;"},
     [FINDING_STACK_BUFFER_OVERFLOW] =
         {"An access fell just outside a local variable, an alloca or a variable-length|array.",
          "char name[4];|strcpy(name, \"four\");", "char name[5];|strcpy(name, \"four\");"},
@@ -50,9 +72,10 @@ static const struct card {
          "--stack-size changes its size.",
          "int sum(int n) { return n + sum(n - 1); }",
          "int sum(int n) { return n ? n + sum(n - 1) : 0; }"},
-    [FINDING_GLOBAL_OVERFLOW] = {"An access fell just outside a global or static variable.",
-                                 "static int table[4];|memset(table, 0, 5 * sizeof(int));",
-                                 "static int table[4];|memset(table, 0, sizeof table);"},
+    [FINDING_GLOBAL_OVERFLOW] =
+        {"An access fell just outside a global, a constant or a string literal.",
+         "static int table[4];|memset(table, 0, 5 * sizeof(int));",
+         "static int table[4];|memset(table, 0, sizeof table);"},
     [FINDING_BAD_INDEX] =
         {"An array was indexed by name beyond its declared length. This check also sees|"
          "constant tables in flash, and arrays inside a structure.",
@@ -61,7 +84,7 @@ static const struct card {
     [FINDING_OVERLAP] = {"memcpy, strcpy or one of their kin was given a source and a destination|"
                          "that overlap. The result depends on the order in which it copies.",
                          "memcpy(p + 1, p, 8);", "memmove(p + 1, p, 8);"},
-    [FINDING_NULL] = {"An access or a call went to the first 256 addresses: NULL, or a member of a|"
+    [FINDING_NULL] = {"An access or a call went to the first 4 KiB: NULL, or a member of a|"
                       "structure at NULL. Often a malloc failed, or a search found nothing.",
                       "int *p = malloc(n);|*p = 1;", "int *p = malloc(n);|if (p) *p = 1;"},
     [FINDING_CPU_FAULT] =

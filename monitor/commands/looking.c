@@ -94,7 +94,7 @@ void command_where(struct call *call)
         report("\n");
         report_block_sites(&place.block, report_site);
     } else {
-        report(address < NULL_PAGE ? "in the null page\n" : "outside RAM\n");
+        report(address < NULL_ZONE ? "in the null page\n" : "outside RAM\n");
     }
     end_output(before);
 }

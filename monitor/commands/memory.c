@@ -70,7 +70,7 @@ void command_hexdump(struct call *call)
     addr_t address = words_value(&call->words, "the address");
     bytes_t size = read_size(call, address, 64);
     if (words_done(&call->words) &&
-        (address >= NULL_PAGE || check_access_at(address, size, ACTION_READ, call->site)))
+        (address >= NULL_ZONE || check_access_at(address, size, ACTION_READ, call->site)))
         print_bytes(address, size);
 }
 

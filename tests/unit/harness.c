@@ -86,7 +86,7 @@ void machine_reset(void)
     EXPECT(!masked);
     EXPECT(mmap(pointer_to(ram.start), ram.end - ram.start, PROT_READ | PROT_WRITE,
                 MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
-    shadow_poison(ram.start, NULL_PAGE, SHADOW_NULL_ALIAS);
+    shadow_poison(ram.start, NULL_PAGE, SHADOW_STACK_END);
     shadow_poison(region.start, region.end - region.start, SHADOW_RED_ZONE);
     mem_init(region);
     next_global = layout_globals().start;

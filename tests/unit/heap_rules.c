@@ -59,7 +59,10 @@ TEST(rule_3_the_budget_counts_whole_blocks_oldest_first)
     put(heap, b), put(heap, a);
     EXPECT(totals_of(heap).bytes[BLOCK_QUARANTINED] == 240);
     put(heap, large);
-    EXPECT(state_at(heap, large) == BLOCK_REUSABLE && state_at(heap, b) == BLOCK_QUARANTINED);
+    EXPECT(state_at(heap, large) == BLOCK_QUARANTINED && state_at(heap, b) == BLOCK_QUARANTINED);
+    addr_t larger = get(heap, 600);
+    put(heap, larger);
+    EXPECT(state_at(heap, large) == BLOCK_REUSABLE && state_at(heap, larger) == BLOCK_QUARANTINED);
     put(heap, c);
     EXPECT(state_at(heap, b) == BLOCK_REUSABLE && state_at(heap, a) == BLOCK_QUARANTINED);
     guarded_set_budget(as_guarded(heap), 0, HERE);
@@ -193,6 +196,23 @@ TEST(rule_10_bounds_are_exact_with_16_bytes_between)
         for (bytes_t i = 0; i < 16; i++)
             EXPECT(!is_usable(start + size + i, 1) && !is_usable(start - 1 - i, 1));
         put(heap, start), put(heap, before);
+    }
+}
+
+TEST(rule_10_wide_blocks_end_at_a_quarter_and_cost_none_of_the_limit)
+{
+    for (bytes_t size = 0; size < 3000; size += 1 + size) {
+        machine_reset();
+        struct manager *heap = new_guarded(MEGABYTE);
+        guarded_widen(as_guarded(heap));
+        unsigned count = 0;
+        for (addr_t start, before = 0; (start = heap->ops->alloc(heap, size, 8, HERE));
+             before = start) {
+            bool was_wide = before - 16 - mem_region().start < MEGABYTE / 4;
+            EXPECT(!count++ || start - before == round_up(size, 8) + (was_wide ? 128 : 16));
+            EXPECT(!was_wide || !is_usable(before + size + 127, 1));
+        }
+        EXPECT(count >= (MEGABYTE - 8) / (round_up(size, 8) + 16) && heap->ops->check(heap, HERE));
     }
 }
 

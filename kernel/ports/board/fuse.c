@@ -9,6 +9,8 @@
 
 extern const char cordon_max_steps_low[], cordon_max_steps_high[], cordon_systick_hz[];
 
+volatile bool cordon_fuse_request;
+
 static uint64_t max_steps(void)
 {
     return (uint64_t)SETTING(max_steps_high) << 32 | SETTING(max_steps_low);
@@ -21,7 +23,7 @@ void fuse_light(void)
         countdown_start(nanoseconds * (SETTING(systick_hz) / 1000000) / 1000);
 }
 
-_Noreturn void fuse_blow(const struct trap *trap)
+static void report_fuse(const struct trap *trap)
 {
     struct backtrace backtrace;
     backtrace_of_trap(&backtrace, &trap->registers);
@@ -31,6 +33,14 @@ _Noreturn void fuse_blow(const struct trap *trap)
     report_backtrace("stopped", &backtrace);
     report_end(true);
     console_print(CHANNEL_CONTROL, "fuse\n");
-    verdict.stopped = &trap->registers;
-    verdict_end(STATUS_FUSE);
+}
+
+_Noreturn void fuse_blow(const struct trap *trap)
+{
+    cordon_fuse_request = false;
+    if (!SETTING(run_for))
+        report_fuse(trap);
+    struct roots roots = {&trap->registers, trap->main_sp, .is_midway = true};
+    look_at_the_heap(&roots, site_of_instruction(trap->registers.r[REG_PC]));
+    verdict_end(SETTING(run_for) ? 0 : STATUS_FUSE);
 }

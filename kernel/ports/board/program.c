@@ -61,6 +61,17 @@ static void check_status(int status)
     emulator_ask(EMULATOR_CHECK_EXIT_STATUS, &kept, sizeof kept);
 }
 
+void look_at_the_heap(const struct roots *roots, site_t site)
+{
+    keep_going_undo();
+    verdict.stopped = roots->registers;
+    if (default_manager->ops->check(default_manager, site) && SETTING(leaks) != LEAKS_NONE) {
+        (void)report_leaks_as_set(roots);
+        if (runtime_report_more_leaks && !roots->is_midway)
+            runtime_report_more_leaks();
+    }
+}
+
 static _Noreturn void finish(int status, const struct roots *roots)
 {
     check_status(status);
@@ -69,13 +80,7 @@ static _Noreturn void finish(int status, const struct roots *roots)
         end[-1]();
     (void)fflush(NULL);
     countdown_stop();
-    keep_going_undo();
-    verdict.stopped = roots->registers;
-    if (default_manager->ops->check(default_manager, CALLER) && SETTING(leaks) != LEAKS_NONE) {
-        (void)report_leaks(default_manager, roots, SETTING(leaks) == LEAKS_ALL);
-        if (runtime_report_more_leaks)
-            runtime_report_more_leaks();
-    }
+    look_at_the_heap(roots, CALLER);
     _exit(status);
 }
 

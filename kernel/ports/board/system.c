@@ -68,7 +68,7 @@ __attribute__((naked)) _Noreturn void port_stop_at_finding(void)
 
 void port_check_trap(const struct trap *trap)
 {
-    if (trap->cause == TRAP_COUNTDOWN)
+    if (trap->cause == TRAP_COUNTDOWN || cordon_fuse_request)
         fuse_blow(trap);
     if (uninitialised_explains_trap()) {
         verdict.stopped = &trap->registers;

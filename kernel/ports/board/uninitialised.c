@@ -31,8 +31,7 @@ void port_describe_layout(struct emulator_layout *layout)
 static void name_guarded_local(struct finding *finding, const struct emulator_finding *found)
 {
     struct finding probe = {.culprit = found->described_offset};
-    if (is_code(found->description))
-        variable_locate_in_frame(&probe, 0, pointer_to(found->description));
+    variable_locate_in_frame(&probe, 0, found->description);
     if (probe.culprit - probe.block.start < probe.block.size) {
         finding->name = probe.name;
         finding->name_length = probe.name_length;
@@ -84,7 +83,9 @@ static bool take_finding(void)
 
 enum nmi_outcome core_serve_nmi(void)
 {
-    return !take_finding() ? NMI_NOT_OURS : must_stop ? NMI_STOPS : NMI_SERVED;
+    if (take_finding())
+        return must_stop ? NMI_STOPS : NMI_SERVED;
+    return cordon_fuse_request ? NMI_STOPS : NMI_NOT_OURS;
 }
 
 bool uninitialised_explains_trap(void)

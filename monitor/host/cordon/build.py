@@ -59,6 +59,9 @@ class Build:
         has_libraries = any(flag.startswith("-L") for flag in self.flags)
         if all(source.endswith(flags.C) for source in sources) and not has_libraries:
             words.append("-fno-short-enums")
+        # A vector that prebuilt code has filled would look empty.
+        if has_libraries or any(source.endswith(flags.PREBUILT) for source in sources):
+            words.append("-U_GLIBCXX_SANITIZE_VECTOR")
         if "-fno-sanitize=all" not in self.flags:
             words.append(f"-fasan-shadow-offset={self.symbols['compiled_offset']:#x}")
         return words + ["-DCORDON_LACKS_TIME"] * (not self.board.has("time"))
@@ -105,11 +108,9 @@ class Build:
                 "C++ needs its library: run `make setup install`, "
                 "or `apt install libstdc++-arm-none-eabi-newlib`"
             )
-        wraps = "-Wl,--wrap=_Unwind_RaiseException,--wrap=_Unwind_Resume_or_Rethrow"
-        wraps += ",--wrap=_ZSt24__throw_out_of_range_fmtPKcz"
-        # libgcc has the unwinder, of which a C program gets only stubs.
-        hooks = "-u__asan_handle_no_return"
-        return [os.path.join(self.board.folder, "cxx.o"), library, "-lgcc", wraps, hooks]
+        wrap = "-Wl,--wrap=_ZSt24__throw_out_of_range_fmtPKcz"
+        group = ["-Wl,-u_ZdlPv,--start-group", "-lcordon", library, "-lgcc", "-Wl,--end-group"]
+        return [os.path.join(self.board.folder, "cxx.o"), wrap, *group]
 
     def link(self, elf: str, inputs: list[str], memory: str = "memory.ld") -> None:
         command = [*self.compiler, "-nostartfiles", "-o", elf, f"-L{self.board.folder}"]

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field, replace
 from . import Failure, boards, declarations, flags, options
 
 HARMLESS_FLAG = re.compile(
-    r"-([DU]\w.*|O\w*|std=[\w+]+|w|W[\w=+-]+|lm|g\d?|ansi|pedantic(-errors)?|f(un)?signed-char)"
+    r"-([DU]\w.*|O\w*|std=[\w+]+|w|W[\w=+-]+|lm|g\d?|ansi|pedantic(-errors)?|f(un)?signed-char"
+    r"|fsanitize=[a-z,-]+|-param=asan-[a-z-]+=\d)"
 )
 
 

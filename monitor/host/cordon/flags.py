@@ -11,14 +11,14 @@ SOURCES = (*C, *CXX, ".s", ".S", ".sx")
 PREBUILT = (".o", ".a")
 
 TAKE_A_VALUE = ["-I", "-D", "-U", "-l", "-L", "-isystem", "-iquote", "-idirafter"]
-TAKE_A_VALUE += ["-include", "-imacros", "-Xlinker"]
+TAKE_A_VALUE += ["-include", "-imacros", "-Xlinker", "--param"]
 IS_COMPILERS = re.compile(
-    r"--?(std=|pedantic)|-([IDUOlLfWg]|i(system|quote|dirafter|nclude|macros)|Xlinker=)"
+    r"--?(std=|pedantic)|--param=|-([IDUOlLfWg]|i(system|quote|dirafter|nclude|macros)|Xlinker=)"
     r"|-(w|ansi|pipe|static|pthread|m32|m64|m(arch|tune)=native)$"
 )
 # A desktop's build has these, but they mean nothing here.
 IS_DESKTOPS = re.compile(r"-(pthread|lpthread|lrt|lstdc\+\+|m32|m64|m(arch|tune)=native)$")
-SANITIZERS = {"bounds", "bounds-strict", "integer-divide-by-zero", "kernel-address"}
+SANITIZERS = {"alignment", "bounds", "bounds-strict", "integer-divide-by-zero", "kernel-address"}
 
 
 def split(words: list[str]) -> tuple[list[str], list[str], list[str]]:
@@ -34,7 +34,7 @@ def split(words: list[str]) -> tuple[list[str], list[str], list[str]]:
         if word in TAKE_A_VALUE:
             if not (value := next(rest, "")):
                 raise Failure(f"{word} needs a value")
-            word = f"-Xlinker={value}" if word == "-Xlinker" else word + value
+            word += "=" * (word in ("-Xlinker", "--param")) + value
         (compiler if IS_COMPILERS.match(word) else own).append(word)
     return own, compiler, list(rest)
 
@@ -45,9 +45,11 @@ def without_desktops(flags: list[str]) -> tuple[list[str], str]:
     for flag in flags:
         if flag.startswith("-fsanitize="):
             names = flag.removeprefix("-fsanitize=").split(",")
+            names += ["alignment"] * ("undefined" in names)
             kept += [f"-fsanitize={name}" for name in names if name in SANITIZERS]
             for name in sorted(set(names) - SANITIZERS - {"address", "leak"}):
-                note += f"note: -fsanitize={name} is left out; `cordon explain` lists the checks\n"
+                extent = "checked only in part" if name == "undefined" else "left out"
+                note += f"note: -fsanitize={name} is {extent}; `cordon explain` lists the checks\n"
         elif not IS_DESKTOPS.match(flag):
             kept.append(flag)
     return kept, note
@@ -67,5 +69,6 @@ def for_linking(flags: list[str]) -> list[str]:
     return [
         word
         for flag in flags
+        if not flag.startswith("-fsanitize=")
         for word in (flag.split("=", 1) if flag.startswith("-Xlinker=") else [flag])
     ]

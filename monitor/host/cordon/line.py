@@ -49,6 +49,9 @@ class Line:
     def why_gone(self) -> str:
         raise NotImplementedError
 
+    def raise_nmi(self) -> None:
+        """Only an emulator can."""
+
     def serve_plugin(self) -> int | None:
         """Answers what has come from `plugin`. Returns an address at which that lost its way."""
         return None

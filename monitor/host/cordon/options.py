@@ -96,12 +96,17 @@ def add_limit_options(parser: Parser) -> None:
         metavar="N",
         help="instructions; default 2e9, 0 none",
     )
+    add("--run-for", type=amount(1, 10**13), metavar="STEPS", help="then end, and scan for leaks")
     add("--timeout", type=seconds, metavar="SECONDS", help="default: long enough for the fuse")
     add("--uninit", type=str.lower, choices=["on", "off"], default="on", help="find unset values")
     add("--max-output", type=amount(0, 1 << 40), metavar="BYTES", help="0 is no limit")
 
 
 def max_steps(options: argparse.Namespace) -> int:
+    if options.run_for:
+        if options.max_steps is not None:
+            raise Failure("--run-for and --max-steps both say when to stop; give one")
+        return int(options.run_for)
     return DEFAULT_STEPS if options.max_steps is None else int(options.max_steps)
 
 

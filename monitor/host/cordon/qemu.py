@@ -104,13 +104,16 @@ class Qemu(Line):
         self.write_memory(self._mailbox, data)
         self.write(bytes([MAILED]) + len(data).to_bytes(2, "little"))
 
+    def raise_nmi(self) -> None:
+        core = os.path.dirname((self._ask("query-cpus-fast") or [{}])[0].get("qom-path", ""))
+        self._ask_memory(f"set_irq_in {core} NMI 0 1\n".encode())
+
     def serve_plugin(self) -> int | None:
         verb, _, address = self._plugin.recv(64).partition(b" ")
         if not verb:
             self.plugin = None  # the next read finds the line gone
         elif verb == b"finding":  # an NMI has the target report it
-            core = os.path.dirname((self._ask("query-cpus-fast") or [{}])[0].get("qom-path", ""))
-            self._ask_memory(f"set_irq_in {core} NMI 0 1\n".encode())
+            self.raise_nmi()
             with suppress(OSError):
                 self._plugin.send(b"\n")
         return int(address) if address else None

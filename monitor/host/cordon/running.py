@@ -66,9 +66,9 @@ def open_session(
 ) -> Iterator[Session]:
     """Builds the image, and starts it in QEMU or reaches it on a port."""
     board = boards.load(chosen.board)
-    if chosen.port and (chosen.gdb or chosen.max_steps):
-        raise Failure("--gdb and --max-steps need QEMU; on a board, use --timeout")
-    symbols = dict(symbols, emulated=int(not chosen.port))
+    if chosen.port and (chosen.gdb or chosen.max_steps or chosen.run_for):
+        raise Failure("--gdb, --max-steps and --run-for need QEMU; on a board, use --timeout")
+    symbols = dict(symbols, emulated=int(not chosen.port), run_for=int(bool(chosen.run_for)))
     steps = 0 if chosen.port or chosen.gdb else options.max_steps(chosen)
     if steps and "qemu-systick-hz" in board.facts:
         symbols = dict(symbols, **build.fuse_symbols(board, steps))
@@ -116,6 +116,7 @@ def compare_image(session: Session, image_id: str, may_differ: bool) -> None:
 def run_program(chosen: argparse.Namespace, streams: Streams, files: Files | None) -> Session:
     recording = Recording()
     symbols = {"hosted": 1, "record": int(bool(chosen.record))}
+    symbols["wide_guards"] = int("heap-size" in boards.load(chosen.board).facts)
     with open_session(chosen, streams, symbols, monitor=False, files=files) as session:
         name = os.path.splitext(os.path.basename(chosen.files[0]))[0]
         session.arguments = [name, *chosen.arguments]

@@ -52,6 +52,7 @@ class Session:
         self._wanted = ""  # the kind of input that the target waits for
         self._unsent = b""
         self._spent = 0.0
+        self._has_asked_for_fuse, self._steps_before = False, 0
 
     def _read(self) -> bytes:
         data = self.line.read()
@@ -205,6 +206,15 @@ class Session:
         self._end_report()
         self.streams.report(report)
 
+    def _blow_fuse(self) -> None:
+        """Asks the target to look at its heap, and gives it as long again before it is stopped."""
+        if self._has_asked_for_fuse or not self.symbols:
+            self._stop("fuse", f"the fuse blew after {self.max_steps} instructions (--max-steps)")
+            return
+        self.line.write_memory(self.symbols.values()["cordon_fuse_request"], b"\1")
+        self.line.raise_nmi()
+        self._has_asked_for_fuse, self._steps_before = True, self.line.steps()
+
     def keep_alive(self) -> None:
         """Starts the timeout anew."""
         self._spent = 0
@@ -244,9 +254,8 @@ class Session:
             elif self.max_steps and last > next_look:
                 next_look = last + TICK
                 # The target's own fuse is a timer interrupt, which a program can mask or take over.
-                if self.line.steps() > self.max_steps * 1.1 + 2e8:
-                    blew = f"the fuse blew after {self.max_steps} instructions (--max-steps)"
-                    self._stop("fuse", blew)
+                if self.line.steps() - self._steps_before > self.max_steps * 1.1 + 2e8:
+                    self._blow_fuse()
 
     def run(self) -> int:
         try:

@@ -70,12 +70,12 @@ class Symbols:
 
         self._known.pop(address, None)
         frames = self.frames(address)
-        if not frames or not frame_offset:
+        if not frames or not (frame_offset or guess):
             return None
         variable = find_local(self.elf, address, frame_offset, guess)
         if variable:
             self._known[address] = [frames[-1]._replace(line=variable.line)]
-        return variable.name if variable else None
+        return variable.name if variable else None if frame_offset else guess
 
     def _source(self, frame: Frame) -> str:
         if (

@@ -76,7 +76,9 @@ def find_local(elf: str, address: int, frame_offset: int, guess: str) -> Variabl
                 for entry in descendants(function, "DW_TAG_variable")
                 if (name := attribute(entry, "DW_AT_name"))
             ]
-            found = [variable for variable, entry in named if holds(entry, frame_offset)]
+            found = [
+                variable for variable, entry in named if frame_offset and holds(entry, frame_offset)
+            ]
             found += [variable for variable, _ in named if variable.name == guess]
             return found[0] if found else None
     return None

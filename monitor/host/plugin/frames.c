@@ -13,13 +13,16 @@ static struct frame {
     uint32_t depth; /* of its start, below the top of the whole frame */
 } frames[SLOTS];
 
-void frames_note(uint32_t address)
+void frames_note(uint32_t address, bool is_fake)
 {
     if (mirror_load(address, 4).bits != FRAME_MAGIC)
         return;
     uint32_t function = mirror_load(address + 8, 4).bits;
-    frames[function / 4 % SLOTS] = (struct frame){function, mirror_load(address + 4, 4).bits,
-                                                  (cpu.frame_top - address) & DETAIL_MASK};
+    struct frame *frame = &frames[function / 4 % SLOTS];
+    frame->function = function;
+    frame->description = mirror_load(address + 4, 4).bits;
+    if (!is_fake)
+        frame->depth = (cpu.frame_top - address) & DETAIL_MASK;
 }
 
 void frames_describe(struct emulator_finding *finding)
@@ -29,5 +32,7 @@ void frames_describe(struct emulator_finding *finding)
         if (frame->function <= finding->declared && frame->function > nearest.function)
             nearest = *frame;
     finding->description = nearest.description;
-    finding->described_offset = nearest.depth + (uint32_t)finding->frame_offset;
+    bool is_fake = finding->frame_offset < -FAKE_FRAME_DEPTH / 2;
+    finding->described_offset =
+        (is_fake ? FAKE_FRAME_DEPTH : nearest.depth) + (uint32_t)finding->frame_offset;
 }

@@ -8,11 +8,16 @@
 #include "monitor/host/plugin/mirror.h"
 #include "monitor/host/plugin/processor.h"
 
+enum {
+    FRAME_HEADER = 32 /* which other tasks may read at any time */
+};
+
 struct emulator_range shadow_range;
 
 static uint8_t *codes; /* the shadow before each store, which QEMU reports only afterwards */
 static struct history {
     uint32_t allocated, freed;
+    uint32_t frame; /* the start of the guarded frame outside the stack that it is part of */
 } * histories;
 
 void lifetimes_reset(void)
@@ -50,11 +55,28 @@ static void end_scope(uint32_t granule)
             *mirror_origin(word) = (struct origin){.kind = ORIGIN_ENDED_SCOPE};
 }
 
-static void reenter_scope(uint32_t granule)
+/* A frame outside the stack is given a top of its own, which frames.c knows. */
+static struct origin local_in(uint32_t frame, uint32_t place)
+{
+    return (struct origin){place, (frame + FAKE_FRAME_DEPTH) & DETAIL_MASK, ORIGIN_FRAME};
+}
+
+static void reenter_scope(uint32_t granule, uint32_t frame)
 {
     for (uint32_t word = granule; word < granule + GRANULE; word += 4)
         if (mirror_origin(word)->kind == ORIGIN_ENDED_SCOPE)
-            mirror_undefine(word, 4, processor_frame());
+            mirror_undefine(word, 4,
+                            frame ? local_in(frame, processor_address()) : processor_frame());
+}
+
+void lifetimes_new_frame(uint32_t start, uint32_t size)
+{
+    if (!is_in_ram(start, size) || size < FRAME_HEADER)
+        return;
+    mirror_undefine(start + FRAME_HEADER, size - FRAME_HEADER,
+                    local_in(start, calls_frames(cpu.call, cpu.layout.program).frames[0] - 3));
+    for (uint32_t at = start; at < start + size; at += GRANULE)
+        histories[(at - mirror.banks->start) / GRANULE].frame = start;
 }
 
 void lifetimes_note(uint32_t address, uint8_t code)
@@ -65,16 +87,18 @@ void lifetimes_note(uint32_t address, uint8_t code)
         return;
     codes[index] = code;
     unsigned before = usable_bytes(old), now = usable_bytes(code);
+    if (shadow_is_annotation(code))
+        return;
     if (code == SHADOW_OUT_OF_SCOPE) {
         end_scope(granule);
     } else if (!now) { /* a use of it is a finding of another kind */
         mirror_define(granule, GRANULE);
         if (code == SHADOW_FRAME_START)
-            frames_note(granule);
+            frames_note(granule, histories[index].frame);
         else if (before && shadow_is_heap_poison(code))
             histories[index].freed = cpu.call;
     } else if (old == SHADOW_OUT_OF_SCOPE) {
-        reenter_scope(granule);
+        reenter_scope(granule, histories[index].frame);
     } else if (shadow_is_heap_poison(old)) {
         histories[index] = (struct history){cpu.call};
         if (cpu.layout.heap_is_guarded && !calls_ignores(cpu.call))

@@ -15,5 +15,8 @@ void lifetimes_watch(void);
 /* The target has stored `code` at `address`, in its shadow. */
 void lifetimes_note(uint32_t address, uint8_t code);
 
+/* The program's running function has been given a guarded frame outside the stack. */
+void lifetimes_new_frame(uint32_t start, uint32_t size);
+
 /* The call that last handed out, or freed, the granule at `address`. */
 uint32_t lifetimes_call(uint32_t address, bool freed);

@@ -43,6 +43,9 @@ void requests_serve(void)
     case EMULATOR_DEFINE:
         mirror_define(address, more);
         break;
+    case EMULATOR_NEW_FRAME:
+        lifetimes_new_frame(address, more);
+        break;
     case EMULATOR_CHECK_OUTPUT:
     case EMULATOR_CHECK_EXIT_STATUS:
         check(request == EMULATOR_CHECK_OUTPUT ? USE_OUTPUT : USE_EXIT_STATUS, address, more);
