@@ -20,8 +20,9 @@ LINKER_RANGE(code)         /* every function and constant */
 LINKER_RANGE(runtime)      /* the functions of Cordon and of the C library */
 LINKER_RANGE(unwind)       /* the index of unwinding tables */
 LINKER_RANGE(mailbox)      /* where an emulator may put input; empty in firmware */
-LINKER_RANGE(image_id)     /* the linker's hash of the image; empty in firmware */
+LINKER_RANGE(image_id)     /* the linker's hash of the image */
 LINKER_RANGE(descriptions) /* the compiler's, of every global and constant that it has padded */
+LINKER_RANGE(variables)    /* a table of ranges: every section of variables, in any bank */
 LINKER_RANGE(null)         /* an access here goes through a null pointer */
 
 enum {
@@ -33,6 +34,12 @@ enum {
 static inline bool is_shadowed(addr_t address)
 {
     return range_holds(layout_ram(), address);
+}
+
+/* Whether a stack could be read there. A main stack outside RAM is unchecked, but can be. */
+static inline bool could_be_stack(addr_t address)
+{
+    return is_shadowed(address) || range_holds(layout_stack(), address);
 }
 
 static inline bool is_code(addr_t address)

@@ -72,6 +72,10 @@ struct finding {
  * with nothing changed. Callers hold no lock unless they say so. */
 void finding_raise(struct finding *finding);
 
+/* The layer above supplies this too: it calls `job` on a stack that has room for a report; or not
+ * at all, while the guards are not up yet. */
+void finding_make_room(void (*job)(void *argument), void *argument);
+
 /* Raises a finding that needs no more than these fields. */
 void finding_raise_at(enum finding_kind kind, enum action action, addr_t address, site_t site);
 

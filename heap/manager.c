@@ -6,7 +6,16 @@
 #include "heap/shadow/shadow.h"
 
 struct manager *default_manager;
-struct manager *(*span_lookup)(addr_t address), *(*pool_lookup)(addr_t address);
+struct manager *(*span_lookup)(addr_t address);
+struct annex *annexes;
+
+struct annex *annex_of(addr_t address)
+{
+    struct annex *annex = annexes;
+    while (annex && !annex->holds(address))
+        annex = annex->next;
+    return annex;
+}
 
 addr_t manager_realloc(struct manager *self, addr_t start, bytes_t size, site_t site, bool *full)
 {
@@ -47,7 +56,7 @@ static void keep_nearest(const struct block *block, void *context)
         distance = address - end + 1;
     if (distance > 2 * GRANULE && range_holds(block->extent, address)) /* in its own wide guard */
         distance = 2 * GRANULE + distance / 16;
-    if (block->state == BLOCK_REUSABLE && (distance || *shadow_of(address) == SHADOW_RED_ZONE))
+    if (block->state == BLOCK_REUSABLE && (distance || *shadow_nearest(address) == SHADOW_RED_ZONE))
         distance += 4 * GRANULE;
     if (distance < search->distance ||
         (distance == search->distance && block->state == BLOCK_ALLOCATED)) {

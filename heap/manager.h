@@ -15,6 +15,7 @@ enum manager_kind {
     MANAGER_REFCOUNT,
     MANAGER_GC,
     MANAGER_POOL,
+    MANAGER_RTOS,
 };
 
 /* The first member of each manager's state. `kind` says which state that is: functions such as
@@ -32,6 +33,7 @@ struct bounds {
 };
 
 struct type;
+struct leak_scan;
 
 struct manager_ops {
     const char *name;
@@ -77,9 +79,26 @@ struct manager_ops {
 /* Owns every address of the region that is in no span. */
 extern struct manager *default_manager;
 
-/* The manager whose span or pool holds `address`, or NULL. These are NULL until the first of each
- * is made, so an image that makes none neither asks nor links their code. */
-extern struct manager *(*span_lookup)(addr_t address), *(*pool_lookup)(addr_t address);
+/* The manager whose span holds `address`, or NULL. This is NULL until the first span is made, so
+ * an image that makes none neither asks nor links that code. */
+extern struct manager *(*span_lookup)(addr_t address);
+
+/* A manager of memory that the program has set apart: its own pools, or its RTOS's heap. free()
+ * knows nothing of these, but findings and the leak scan do. */
+extern struct annex {
+    struct manager *manager;
+    bool (*holds)(addr_t address);
+    /* For the leak scan. The first is given each pointer, and the second then follows those in the
+     * blocks newly reached, and says whether there were any. The third visits the blocks that
+     * were or were not reached, and forgets which. */
+    void (*reach)(addr_t pointer);
+    bool (*follow)(struct leak_scan *scan);
+    void (*finish)(bool reached, block_visitor *visit, void *context);
+    struct annex *next;
+} * annexes;
+
+/* The one that holds `address`, or NULL. */
+struct annex *annex_of(addr_t address);
 
 /* The manager that answers for `address`. */
 static inline struct manager *manager_of(addr_t address)

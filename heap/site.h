@@ -1,4 +1,5 @@
-/* A site is who made a call: a place in the code, a command of the monitor, or nobody known. */
+/* A site is who made a call: a place in the code, a command of the monitor, or nobody known.
+ * A place in the code may also say which task was there. */
 #pragma once
 
 #include "hal/memory_map.h"
@@ -17,6 +18,13 @@ typedef struct {
 /* Commands are numbered from the address of the core's own registers, where no code can be. */
 #define FIRST_COMMAND_SITE 0xE0000000U
 #define MOST_COMMAND_SITES (1U << 24)
+
+/* Above those, a site is a task's number and 20 bits that count halfwords of the code. */
+#define FIRST_TASK_SITE 0xF0000000U
+enum {
+    TASK_SITE_BITS = 20,
+    TASK_NUMBERS = 255 /* the last would be an exception's return code */
+};
 
 #define NO_SITE ((site_t){0})
 
@@ -46,26 +54,29 @@ static inline enum site_kind site_kind(site_t site)
     return site.word ? SITE_CODE : SITE_NONE;
 }
 
-static inline addr_t site_return_address(site_t site)
-{
-    return site.word;
-}
+/* The same site with a task's number, which is not 0; unchanged if there is no room to say it. */
+site_t site_with_task(site_t site, unsigned task);
+
+/* That number, or 0. */
+unsigned site_task(site_t site);
+
+addr_t site_return_address(site_t site);
 
 /* An address inside the instruction that a site in the code stands for. */
 static inline addr_t site_instruction(site_t site)
 {
-    return site.word - 3;
+    return site_return_address(site) - 3;
 }
 
 /* Whether it is in the code of Cordon or of the C library; or in the rest, the program's. */
 static inline bool site_is_in_runtime(site_t site)
 {
-    return is_runtime_code(site.word);
+    return is_runtime_code(site_return_address(site));
 }
 
 static inline bool site_is_in_program(site_t site)
 {
-    return is_code(site.word) && !is_runtime_code(site.word);
+    return is_code(site_return_address(site)) && !site_is_in_runtime(site);
 }
 
 static inline unsigned site_command(site_t site)

@@ -10,16 +10,28 @@ PROVIDE(cordon_emulated = 0);       /* 1: it runs in QEMU, where waiting need ta
 PROVIDE(cordon_epoch = 1735689600); /* where time() starts: 1 January 2025 */
 PROVIDE(cordon_wide_guards = 0); /* 1: blocks get more guard bytes, if the region has room */
 PROVIDE(cordon_run_for = 0); /* 1: the fuse is how the program is meant to end */
+PROVIDE(cordon_asks_host = 0); /* 1: that command says whether each finding is suppressed */
+PROVIDE(cordon_stack_guards = 1); /* 0: the code was compiled without guards round its locals */
+PROVIDE(cordon_step_ns = 1); /* these four make the fuse */
+PROVIDE(cordon_systick_hz = 0);
+PROVIDE(cordon_max_steps_low = 0);
+PROVIDE(cordon_max_steps_high = 0);
 PROVIDE(cordon_record = 0); /* 1: every allocation and free is told to that command */
 
 /* Firmware links the fault handler only by naming it in its vector table. */
 cordon_has_fault_handler = DEFINED(cordon_fault_handler);
+cordon_fault_address = DEFINED(cordon_fault_handler) ? cordon_fault_handler : 0;
 
 cordon_checked = ASSERT(cordon_quarantine <= 0x80000000, "cordon: the quarantine's budget cannot be negative");
 cordon_checked = ASSERT(cordon_frames >= 1 && cordon_frames <= 16, "cordon: cordon_frames must be 1 to 16");
 
+/* The unwinding tables name these, but only a C++ exception needs them, and then brings its own.
+   The names alone would link libgcc's whole unwinder. */
+__wrap___aeabi_unwind_cpp_pr0 = 0;
+__wrap___aeabi_unwind_cpp_pr1 = 0;
+
 cordon_null_start = 0;
-cordon_null_end = MIN(cordon_null_size, 4096);
+cordon_null_end = MIN(MIN(cordon_null_size, 4096), ABSOLUTE(cordon_first_constant));
 
 /* The shadow has one byte for each 8 of RAM. */
 cordon_shadow_offset = cordon_shadow - cordon_ram_start / 8;

@@ -22,11 +22,9 @@ PROVIDE(cordon_compiled_offset = cordon_shadow_offset);
 cordon_checked = ASSERT(cordon_compiled_offset == cordon_shadow_offset,
     "cordon: the code was compiled for another place of the shadow");
 
-/* The `cordon` command sets these. */
-PROVIDE(cordon_step_ns = 1);
-PROVIDE(cordon_systick_hz = 0);
-PROVIDE(cordon_max_steps_low = 0);
-PROVIDE(cordon_max_steps_high = 0);
+cordon_shadow_end = cordon_shadow + LENGTH(RAM) / 8;
+cordon_first_constant = 4096;
+cordon_main = 0;
 
 SECTIONS
 {
@@ -37,37 +35,16 @@ SECTIONS
         . = ORIGIN(VECTORS) ? 1024 : 4096;
     } > VECTORS
 
-    .text : {
+    .text (READONLY) : {
         cordon_code_start = .;
-        cordon_runtime_start = .;
-        cordon_strings_start = .;
-        *libcordon*.a:*-str*.o(.text .text.*) *libcordon*.a:*-memchr*.o(.text .text.*)
-        *lib[cg]_nano.a:*-st[rp][cln]*.o(.text .text.*) *libcordon*.a:string.o(.text .text.*)
-        cordon_strings_end = .;
-        cordon_arithmetic_start = .;
-        *libm.a:*(.text .text.*)
-        *libgcc.a:*[sd]f*.o(.text .text.*) *libgcc.a:*div*.o(.text .text.*)
-        *libgcc.a:*mod*.o(.text .text.*) *libgcc.a:*[sd]i[23].o(.text .text.*)
-        *libgcc.a:*[sd]c3.o(.text .text.*) *libgcc.a:*lcmp.o(.text .text.*)
-        cordon_arithmetic_end = .;
-        *libcordon*.a:*(.text .text.*)
-        *libc_nano.a:*(.text .text.*)
-        *libg_nano.a:*(.text .text.*)
-        *libgcc.a:*(.text .text.*)
-        *libstdc++.a:*(.text .text.*)
-        */boards/*/cxx.o(.text .text.*)
-        cordon_runtime_end = .;
+        INCLUDE cordon-text.ld
+        LONG(cordon_globals_start) LONG(cordon_globals_end)
+        cordon_variables_end = .;
         *(.text .text.*)
     } > FLASH
 
     .rodata (READONLY) : {
-        *(.rodata .rodata.* .ARM.extab* .gcc_except_table*)
-        /* The compiler's descriptions of globals and array indexings are never written. */
-        . = ALIGN(8);
-        cordon_descriptions_start = .;
-        *(.data..LASAN0)
-        cordon_descriptions_end = .;
-        *(.data..LASAN* .data..Lubsan*)
+        *(.rodata .rodata.* .gcc_except_table*)
         . = ALIGN(4);
         __init_array_start = .;
         KEEP(*(.preinit_array))

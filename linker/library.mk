@@ -20,7 +20,7 @@ CFLAGS := -std=gnu11 -g -I. $(WARNINGS) -MMD -MP -ffile-prefix-map=$(CURDIR)=cor
 HEAPS := fast implicit explicit segregated arena
 
 # The small library has kernel/ports/small.c instead of these.
-DETAILS := heap/shadow/variable_names.c heap/shadow/fake_frames.c kernel/console/frames.c kernel/ports/settings.c \
+DETAILS := heap/shadow/variable_names.c heap/shadow/fake_frames.c kernel/report/uninitialised.c kernel/console/frames.c kernel/ports/settings.c \
     $(addprefix kernel/report/,backtrace.c holders.c keep_going.c wording.c)
 SMALL := kernel/ports/small.c
 
@@ -39,9 +39,8 @@ PART_with-student := monitor/replay/student.c
 PART_without-student := monitor/replay/without_student.c
 PART_replay := $(filter-out %student.c,$(wildcard monitor/replay/*.c))
 CXX_SUPPORT := kernel/ports/board/cxx.c
-NO_EXCEPTIONS := hal/cortex_m/no_exceptions.c
 
-OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(CXX_SUPPORT) $(NO_EXCEPTIONS) \
+OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(CXX_SUPPORT) \
     $(foreach part,$(PARTS) $(TIMED_PARTS),$(PART_$(part)))
 
 # These are optimised as one unit, so that a call from one small file to another costs nothing.
@@ -49,7 +48,8 @@ HEAP_CORE := $(addprefix heap/,chunks/bins.c chunks/chunks.c guarded/check.c gua
     guarded/operations.c guarded/quarantine.c guarded/walk.c)
 
 # The access hooks are in both, as a board's are compiled for the size of its RAM.
-FIRMWARE_ONLY := kernel/ports/firmware.c kernel/hooks/access.c
+FREERTOS := $(wildcard kernel/tasks/freertos*.c)
+FIRMWARE_ONLY := $(wildcard kernel/ports/firmware/*.c) $(FREERTOS) kernel/hooks/access.c
 BOARD_ONLY := hal/drivers/uart.c $(addprefix hal/cortex_m/,startup.c mpu.c countdown.c) \
     $(filter-out $(OPTIONAL),$(wildcard kernel/ports/board/*.c)) kernel/report/json.c \
     kernel/hooks/access.c
@@ -86,19 +86,23 @@ $(BUILD)/objects/$1/renames: $2 $(BUILD)/wrapped
 	  awk '{print $$$$1, "__real_" $$$$1}' $(BUILD)/wrapped; } | sort -u > $$@
 endef
 
+# Firmware, or its SDK, may have these of its own.
+REPLACEABLE := __wrap_* malloc free calloc realloc memalign aligned_alloc valloc pvalloc mallinfo \
+    malloc_* mallopt _mall*_r _calloc_r _realloc_r _memalign_r _free_r __aeabi_?div0
+
 # $1 the target's name, $2 its folder, $3 the archive's suffix, $4 its objects, $5 a last step
 define archive
 ARCHIVES_$1 += $2/libcordon$3.a
 $2/libcordon$3.a: $4 $(BUILD)/objects/$1/renames
 	@mkdir -p $$(@D); rm -f $$@
 	$(TOOLS)ar qcD $$@ $4
-	$(TOOLS)objcopy -D --redefine-syms=$(BUILD)/objects/$1/renames $$@
+	$(TOOLS)objcopy -D --redefine-syms=$(BUILD)/objects/$1/renames \
+	    $(if $(filter $(FAMILIES),$1),-w $(REPLACEABLE:%=-W '%')) $$@
 	$5
 endef
 
-side_archives = $(foreach heap,$(HEAPS),$(eval \
-    $(call archive,$1,$2,-$(heap),$(call objects,$3,kernel/malloc/heaps/$(heap).c))))$(eval \
-    $(call archive,$1,$2,-no-exceptions,$(call objects,$3,$(NO_EXCEPTIONS))))
+heap_archives = $(foreach heap,$(HEAPS),$(eval \
+    $(call archive,$1,$2,-$(heap),$(call objects,$3,kernel/malloc/heaps/$(heap).c))))
 
 in_firmware = $(FIRMWARE_ONLY) $(if $(filter %-small,$1),$(filter-out $(DETAILS),$(COMMON)) $(SMALL),$(COMMON))
 
@@ -114,7 +118,7 @@ $(call archive,$1,$(LIB)/cores/$1,,$(call objects,$1,$(call in_firmware,$1)))
 endef
 
 $(foreach name,$(FAMILIES),$(eval $(call family,$(name)))\
-    $(call side_archives,$(name),$(LIB)/cores/$(name),$(name)))
+    $(call heap_archives,$(name),$(LIB)/cores/$(name),$(name)))
 
 # Compiled for size, a check of a range has no fast path. Only the small library does without.
 $(call objects,v6-m,heap/shadow/check_access.c kernel/libc/checks.c kernel/libc/string.c): LEVEL := -O2
@@ -170,7 +174,7 @@ $(LIB)/boards/$1/cxx.o: $(call objects,$1,$(CXX_SUPPORT)) $(BUILD)/objects/$1/re
 endef
 
 $(foreach name,$(BOARDS),$(eval $(call board_facts,$(name)))$(eval $(call board,$(name)))\
-    $(call side_archives,$(name),$(LIB)/boards/$(name),$(FAMILY_$(name))))
+    $(call heap_archives,$(name),$(LIB)/boards/$(name),$(FAMILY_$(name))))
 
 # ---- Flags, headers, scripts and the command
 
@@ -184,14 +188,25 @@ $(LIB)/libc-names: $(BUILD)/wrapped
 	    -print-file-name=lib$(name).a)) 2>/dev/null | sed -n 's/.* [TW] //p'; } | grep '^[a-z]' | \
 	    grep -vE 'alloc|^free$$|memalign' | sort -u > $@
 
+$(LIB)/kinds: kernel/report/codes.c
+	@mkdir -p $(@D)
+	sed -n 's/.*{\([0-9]*\), "\(.*\)"}.*/E\1 \2/p' $< > $@
+
 # GCC 10 has neither the flag nor the optimisation that it turns off.
 NO_MODREF := $(shell $(TOOLS)gcc -fno-ipa-modref -E -xc - </dev/null >/dev/null 2>&1 && \
     echo -fno-ipa-modref)
 
-$(LIB)/cordon.specs: linker/cordon.specs $(BUILD)/wrapped
+$(LIB)/cordon.specs: linker/cordon.specs $(BUILD)/wrapped $(call objects,v7-m,$(FREERTOS))
 	@mkdir -p $(@D)
 	sed -e "s/@WRAPS@/$$(sed 's/^/--wrap=/' $(BUILD)/wrapped | xargs)/" \
+	    -e "s/@RTOS_WRAPS@/$$($(TOOLS)nm $(filter %.o,$^) | sed -n 's/.* T __wrap_/--wrap=/p' | xargs)/" \
 	    -e 's/@NO_MODREF@/$(NO_MODREF)/' $< > $@
+
+# Where firmware's link names a C library, one of these takes its place, so that Cordon comes first.
+IN_FRONT := $(foreach name,c c_nano stdc++ stdc++_nano,$(LIB)/libcordon-$(name).a)
+$(IN_FRONT): $(LIB)/libcordon-%.a: linker/library.mk
+	@mkdir -p $(@D)
+	echo 'GROUP(-lcordon -l$* -lm)' > $@
 
 define copy
 COPIES += $(addprefix $2/,$(notdir $1))
@@ -200,7 +215,7 @@ $(addprefix $2/,$(notdir $1)): $2/%: $(dir $(firstword $1))%
 	cp $$< $$@
 endef
 
-$(eval $(call copy,$(wildcard linker/*.ld) linker/settings.c,$(LIB)))
+$(eval $(call copy,$(wildcard linker/*.ld) linker/settings.c linker/board.specs linker/cordon-offset.s linker/toolchain.cmake,$(LIB)))
 $(eval $(call copy,$(wildcard kernel/include/*.h),$(LIB)/include))
 $(eval $(call copy,$(wildcard kernel/include/sys/*.h),$(LIB)/include/sys))
 $(eval $(call copy,$(wildcard kernel/include/sanitizer/*.h),$(LIB)/include/sanitizer))
@@ -216,11 +231,12 @@ $(LIB)/plugin.so: $(PLUGIN) $(wildcard monitor/host/plugin/*.h) hal/emulator.h h
 	$(CC) -std=gnu11 -O2 -g -Wall -D_GNU_SOURCE -I. -ffile-prefix-map=$(CURDIR)=cordon -flto \
 	    -shared -fPIC -fvisibility=hidden $(PLUGIN) -o $@
 
-$(BUILD)/bin/cordon: monitor/host/launcher.py
+COMMANDS := $(addprefix $(BUILD)/bin/,cordon cordon-cc cordon-c++)
+$(COMMANDS): monitor/host/launcher.py
 	install -D $< $@
 
 .PHONY: all command $(BOARDS)
-command: $(COPIES) $(BUILD)/bin/cordon $(LIB)/cordon.specs $(LIB)/libc-names $(LIB)/plugin.so
+command: $(COPIES) $(IN_FRONT) $(COMMANDS) $(LIB)/cordon.specs $(LIB)/libc-names $(LIB)/kinds $(LIB)/plugin.so
 $(foreach name,$(BOARDS),$(eval $(name): command $(ARCHIVES_$(name)) \
     $(addprefix $(LIB)/boards/$(name)/,board.ini memory.ld large-memory.ld cxx.o)))
 all: $(BOARDS) $(foreach name,$(FAMILIES),$(ARCHIVES_$(name))) | \

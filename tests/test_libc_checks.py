@@ -25,7 +25,7 @@ strverscmp(b, text); strerror_r(1, b, 99); strptime(b, "%Y", &day); setenv("a", 
 fflush(closed); (fileno)(closed); rewind(closed); (clearerr)(closed); fgetpos(closed, &place)
 fsetpos(closed, &place); fseeko(closed, 0, 0); ftello(closed); ftell(closed); fprintf(closed, "%d", 1)
 fscanf(closed, "%c", b); fread(b, 1, 1, closed); fwrite(b, 1, 1, closed); fgets(b, 2, closed)
-fmemopen(b, 5, "r"); freopen("a", "r", closed)""".replace(
+*b = atoi(memcpy(b + 3, "-", 1)); malloc_usable_size(text + 1); fmemopen(b, 5, "r"); freopen("a", "r", closed)""".replace(
     "\n", "; "
 ).split(
     "; "
@@ -34,7 +34,7 @@ fmemopen(b, 5, "r"); freopen("a", "r", closed)""".replace(
 
 @pytest.mark.parametrize("board", ["mps2-an385", "microbit"])
 def test_each_call_is_a_finding_at_its_line(program, board, tmp_path):
-    headers = "".join(f"#include <{name}.h>\n" for name in ("wchar", "time", "unistd"))
+    headers = "".join(f"#include <{name}.h>\n" for name in ("wchar", "time", "unistd", "malloc"))
     for calls in (CALLS[:40], CALLS[40:]):  # a small board tells only so many findings apart
         body = SET_UP.replace("\n", " ") + "\n".join(f"{AGAIN} {call};" for call in calls)
         words = [

@@ -36,6 +36,19 @@ static inline addr_t core_main_stack_pointer(void)
     return sp;
 }
 
+static inline addr_t core_process_stack_pointer(void)
+{
+    addr_t sp;
+    __asm__ volatile("mrs %0, psp" : "=r"(sp));
+    return sp;
+}
+
+/* Calls `function` on the main stack, with interrupts masked. It takes 16 bytes of the caller's. */
+void core_call_on_main_stack(void *argument, void (*function)(void *argument));
+
+/* The same, for good, on the stack whose top is `sp`. `function` must not return. */
+_Noreturn void core_jump_to_stack(void *argument, void (*function)(void *argument), addr_t sp);
+
 /* True in a task of a scheduler that uses the second stack pointer. */
 static inline bool core_on_process_stack(void)
 {

@@ -31,3 +31,27 @@ bool thumb_follows_call(addr_t return_address)
     return thumb_callee(return_address) || (could_be_return_address(return_address) &&
                                             halfword(return_address - 3) >> 7 == 0x4780 >> 7);
 }
+
+/* The word that the instruction at `at` loads from its literal pool, or the value of a MOVW. */
+static unsigned constant_at(addr_t at)
+{
+    unsigned first = halfword(at), second = halfword(at + 2);
+    addr_t pool = round_down(at + 4, 4);
+    if (first >> 11 == 0x4800 >> 11)
+        return WORD(pool + 4 * (first & 0xFF));
+    if (first == 0xF8DF && second % 4 == 0)
+        return WORD(pool + (second & 0xFFF));
+    return first == 0xF64E && second >> 12 == 5 ? 0xE000ED00 | (second & 0xFF) : 0;
+}
+
+bool thumb_follows_vtor(addr_t return_address)
+{
+    enum {
+        REACH = 384
+    };
+    addr_t end = return_address - 1;
+    for (addr_t at = end - 4; end - at <= REACH && at >= NULL_PAGE && is_code(at); at -= 2)
+        if ((constant_at(at) & ~8U) == 0xE000ED00) /* it is 8 bytes into that block */
+            return true;
+    return false;
+}

@@ -14,11 +14,15 @@ enum {
     RETURN_TO_THREAD = 1 << 3,
     RETURN_WITHOUT_FPU_STATE = 1 << 4,
     FPU_STATE_BYTES = 72,
+    LARGEST_HANDLER_FRAME = 512,
 
     XPSR_EXCEPTION = 0x1FF,
     XPSR_PADDED = 1 << 9,
     XPSR_THUMB = 1 << 24,
 };
+
+#define FIRST_RETURN_CODE     0xFFFFFFA0U
+#define RETURN_TO_MAIN_THREAD 0xFFFFFFF9U
 
 /* What the core pushes when it takes an exception. */
 struct frame {
@@ -87,7 +91,7 @@ static unsigned read_frame(addr_t sp, addr_t exception_return)
     r[REG_SP] = sp + sizeof(struct frame);
     if (!(exception_return & RETURN_WITHOUT_FPU_STATE))
         r[REG_SP] += FPU_STATE_BYTES;
-    if (trap.cause == TRAP_STACK || !is_shadowed(sp)) {
+    if (trap.cause == TRAP_STACK || !could_be_stack(sp)) {
         trap.cause = TRAP_STACK;
         return exception_return & RETURN_TO_THREAD ? 0 : EXCEPTION_SYSTICK; /* any will do */
     }
@@ -102,10 +106,27 @@ static unsigned read_frame(addr_t sp, addr_t exception_return)
     return frame->xpsr & XPSR_EXCEPTION;
 }
 
+/* Firmware's own handler may have called ours. The first thing that it pushed was the code. */
+static void step_out_of_handler(struct entry *entry)
+{
+    addr_t *r7 = &entry->r4_to_r7[3];
+    for (addr_t slot = entry->main_sp; entry->exception_return < FIRST_RETURN_CODE; slot += 4) {
+        if (slot - entry->main_sp > LARGEST_HANDLER_FRAME || slot == layout_stack().end) {
+            entry->exception_return = RETURN_TO_MAIN_THREAD;
+        } else if (WORD(slot) >= FIRST_RETURN_CODE && WORD(slot) % 4 < 2) {
+            if (*r7 - entry->main_sp <= slot - entry->main_sp) /* its frame pointer */
+                *r7 = WORD(slot - 4);
+            entry->exception_return = WORD(slot);
+            entry->main_sp = slot + 4;
+        }
+    }
+}
+
 /* Returns the exception-return code that leads to `entry->way_out`. */
 __attribute__((used)) addr_t trap_decode(struct entry *entry)
 {
     emulator_ignore();
+    step_out_of_handler(entry);
     trap = (struct trap){.cause = TRAP_FAULT, .main_sp = entry->main_sp};
     if (irq_active() == EXCEPTION_SYSTICK)
         trap.cause = TRAP_COUNTDOWN;

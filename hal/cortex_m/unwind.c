@@ -56,7 +56,7 @@ static bool pop(addr_t *r, unsigned mask)
     for (unsigned i = 0; mask >> i; i++) {
         if (!(mask >> i & 1))
             continue;
-        if (sp % 4 || !is_shadowed(sp))
+        if (sp % 4 || !could_be_stack(sp))
             return false;
         r[i] = WORD(sp);
         sp += 4;

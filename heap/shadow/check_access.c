@@ -53,6 +53,8 @@ __attribute__((noinline)) addr_t access_first_bad(addr_t address, bytes_t size)
                    : globals_first_bad(address, size);
     addr_t end = address + MIN(size, ram.end - address), bad = address;
     while ((bad = shadow_first_bad(bad, end)) < end) {
+        if (*shadow_of(bad) == SHADOW_ABOVE)
+            break;
         if (!is_stale(bad))
             return bad;
         emulator_ignore(); /* it is not a new block, and keeps what it holds */
@@ -73,14 +75,31 @@ bool access_is_legal(struct finding *access)
     return false;
 }
 
+struct question {
+    addr_t address;
+    bytes_t size;
+    site_t site;
+    uint8_t action;
+    bool is_legal;
+};
+
+static void answer(void *argument)
+{
+    struct question *asked = argument;
+    struct finding access = {.action = asked->action, asked->site, asked->address, asked->size};
+    if (!(asked->is_legal = access_is_legal(&access)))
+        finding_raise(&access);
+}
+
 __attribute__((noinline)) static bool look_closely(addr_t address, bytes_t size, enum action action,
                                                    site_t site)
 {
-    struct finding access = {.action = action, .site = site, .address = address, .size = size};
-    if (access_is_legal(&access))
+    if (is_shadowed(address) && size <= layout_ram().end - address &&
+        shadow_first_bad(address, address + size) == address + size)
         return true;
-    finding_raise(&access);
-    return false;
+    struct question question = {address, size, site, action, true};
+    finding_make_room(answer, &question);
+    return question.is_legal;
 }
 
 bool check_access_at(addr_t address, bytes_t size, enum action action, site_t site)

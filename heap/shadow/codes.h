@@ -24,6 +24,7 @@ enum shadow_code {
     SHADOW_ALLOCA_BEFORE = 0xF4,
     SHADOW_ALLOCA_AFTER = 0xF6,
     SHADOW_GLOBAL_GAP = 0xF9,
+    SHADOW_ABOVE = 0xFB,      /* usable, but what lies above RAM has its hooks look here */
     SHADOW_CONTAINER = 0xFC,  /* between a vector's size and its capacity */
     SHADOW_ON_REQUEST = 0xFD, /* by __asan_poison_memory_region() */
     SHADOW_RESERVED = 0xFE,   /* Cordon's own memory */
@@ -36,7 +37,8 @@ enum shadow_code {
     SHADOW_OBJECT = 0xE4,    /* an object starts after this granule, which ends with its span */
     SHADOW_COUNTED = 0xE5,   /* the header of a `refcount` object */
     SHADOW_COLLECTED = 0xE6, /* the header of a `gc` object */
-    SHADOW_REACHED = 0xE7,   /* only during a leak scan */
+    SHADOW_POOL = 0xE7,      /* in a program's own pool, and never taken */
+    SHADOW_REACHED = 0xE8,   /* only during a leak scan */
 };
 
 static inline bool shadow_is_poison(uint8_t code)

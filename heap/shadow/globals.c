@@ -8,7 +8,7 @@ enum {
     REGION_SHARE = 4 /* without a table, which may take so much, checks are right but slow */
 };
 
-struct gap_tables gap_tables;
+struct gap_table gap_tables;
 
 static addr_t gap_of(const struct global *global)
 {
@@ -43,25 +43,21 @@ static struct range next_span(unsigned *memory)
     return span;
 }
 
-static bool add_table(struct range span)
+/* Fills in `table`, and returns an empty one that follows it; or NULL if there is no room. */
+static struct gap_table *fill_table(struct gap_table *table, struct range span)
 {
     bytes_t count = (span.end - span.start) / GAP_UNIT;
-    if (count > (mem_region().end - mem_region().start) / REGION_SHARE)
-        return false;
-    struct gap_table *table = pointer_to(mem_map(sizeof *table + count));
-    if (!table)
-        return false;
-    *table = (struct gap_table){span.start, span.end - span.start};
-    memset(table->gaps, 0, count);
+    bool fits = count <= (mem_region().end - mem_region().start) / REGION_SHARE;
+    struct gap_table *next = pointer_to(fits ? mem_map(sizeof *next + count) : 0);
+    if (!next)
+        return NULL;
+    uint8_t *gaps = (uint8_t *)memset(next, 0, sizeof *next + count) + sizeof *next;
     EACH_GLOBAL (global)
         for (addr_t at = gap_of(global); at < end_of(global) && range_holds(span, at);
              at = round_up(at + 1, GAP_UNIT))
-            table->gaps[(at - span.start) / GAP_UNIT] = GAP_UNIT - at % GAP_UNIT;
-    const struct gap_table **last = &gap_tables.first; /* flash is lowest, and the most used */
-    while (*last)
-        last = (const struct gap_table **)&(*last)->next;
-    *last = table;
-    return true;
+            gaps[(at - span.start) / GAP_UNIT] = GAP_UNIT - at % GAP_UNIT;
+    *table = (struct gap_table){span.start, span.end - span.start, gaps, .next = next};
+    return next;
 }
 
 void globals_guard(void)
@@ -73,12 +69,49 @@ void globals_guard(void)
             shadow_open(last, gap_of(global) - last);
         }
     }
-    gap_tables = (struct gap_tables){0};
+    struct gap_table *table = memset(&gap_tables, 0, sizeof gap_tables);
     unsigned memory = 0;
-    for (struct range span; (span = next_span(&memory)).end;)
-        if (!add_table(span))
+    for (struct range span; table && (span = next_span(&memory)).end;)
+        table = fill_table(table, span);
+    gap_tables.seal = table ? GAP_SEAL : 0;
+}
+
+bool globals_plainly_allow(addr_t address, bytes_t size)
+{
+    if (gap_tables.seal != GAP_SEAL)
+        return false;
+    for (const struct gap_table *table = &gap_tables; table && table->size; table = table->next) {
+        bytes_t offset = address - table->start;
+        if (offset < table->size) {
+            const uint8_t *gap = &table->gaps[offset / GAP_UNIT];
+            for (size += offset % GAP_UNIT; size > GAP_UNIT && !*gap; size -= GAP_UNIT)
+                gap++; /* a table ends with a gap */
+            return size + *gap <= GAP_UNIT;
+        }
+    }
+    return address >= NULL_ZONE && !is_shadowed(address);
+}
+
+void globals_attract_hooks(void)
+{
+    uint8_t *top = (uint8_t *)shadow_nearest(layout_ram().start + INT32_MAX);
+    if (top == cordon_shadow || top >= cordon_shadow_end)
+        return;
+    EACH_GLOBAL (global) {
+        if (global->start >= layout_ram().end) {
+            uint8_t *first = MIN(shadow_of(layout_ram().end), top);
+            memset(first, SHADOW_ABOVE, (size_t)(top - first) + 1);
             return;
-    gap_tables.seal = ~address_of(gap_tables.first);
+        }
+    }
+}
+
+const struct global *global_holding(addr_t address)
+{
+    EACH_GLOBAL (global)
+        if (address - global->start < global->size)
+            return global;
+    return NULL;
 }
 
 addr_t globals_first_bad(addr_t address, bytes_t size)

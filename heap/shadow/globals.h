@@ -20,38 +20,36 @@ enum {
     GAP_UNIT = 32
 };
 
-struct gap_table {
+/* Only globals.c writes these. The first is that of the lowest memory, which is usually flash. */
+extern struct gap_table {
     addr_t start;
     bytes_t size;
-    const struct gap_table *next;
-    uint8_t gaps[];
-};
-
-/* Only globals.c writes this. Firmware's hooks run before its RAM is cleared, hence the seal. */
-extern struct gap_tables {
-    const struct gap_table *first;
-    addr_t seal; /* the complement of `first` if they cover every global outside RAM */
+    const uint8_t *gaps;
+    /* GAP_SEAL if the tables cover every global outside RAM. Firmware's hooks run before its RAM
+     * has been cleared. */
+    unsigned seal;
+    struct gap_table *next;
 } gap_tables;
+
+#define GAP_SEAL 0x5A5A5A5AU
 
 /* Guards them all, once the shadow is open. The tables take pages from `mem`. */
 void globals_guard(void);
 
+/* For firmware that has globals above RAM: poisons the shadow bytes that their hooks will read. */
+void globals_attract_hooks(void);
+
+const struct global *global_holding(addr_t address);
+
 /* A quick yes for a range that starts outside RAM and meets no gap. No means "ask". */
-HOT bool globals_plainly_allow(addr_t address, bytes_t size)
+bool globals_plainly_allow(addr_t address, bytes_t size);
+
+/* A quicker one, for a few bytes of a constant. */
+HOT bool constants_plainly_allow(addr_t address, bytes_t size)
 {
-    const struct gap_table *table = gap_tables.first;
-    if (unlikely(address_of(table) != ~gap_tables.seal))
-        return false;
-    for (; table; table = table->next) {
-        bytes_t offset = address - table->start;
-        if (offset < table->size) {
-            const uint8_t *gap = &table->gaps[offset / GAP_UNIT];
-            for (size += offset % GAP_UNIT; unlikely(size > GAP_UNIT) && !*gap; size -= GAP_UNIT)
-                gap++; /* a table ends with a gap */
-            return size + *gap <= GAP_UNIT;
-        }
-    }
-    return address >= NULL_ZONE && !is_shadowed(address);
+    bytes_t offset = address - gap_tables.start;
+    return likely(offset < gap_tables.size && gap_tables.seal == GAP_SEAL &&
+                  offset % GAP_UNIT + gap_tables.gaps[offset / GAP_UNIT] <= GAP_UNIT - size);
 }
 
 /* The first byte of a range that lies in the gap of a global outside RAM, or 0. */

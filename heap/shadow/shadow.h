@@ -9,7 +9,7 @@ enum {
 };
 
 extern char cordon_shadow_offset[], cordon_granules[];
-extern const uint8_t cordon_shadow[];
+extern const uint8_t cordon_shadow[], cordon_shadow_end[];
 
 /* The hooks are compiled with a cheaper way to say this: a board's number, or firmware's shadow. */
 #ifndef RAM_START
@@ -22,22 +22,27 @@ HOT uint8_t *shadow_of(addr_t address)
     return (uint8_t *)((uintptr_t)cordon_shadow_offset + address / GRANULE);
 }
 
-/* For any address. One below RAM gets the first granule's shadow, which is always poisoned. One
- * above gets some byte, which is poisoned if anything up there needs checking. So "open" can be
+/* An index into the shadow, for any address. One below RAM gets 0, whose byte is always poisoned.
+ * One above gets some byte, which is poisoned if anything up there needs checking. So "open" can be
  * believed, and costs no test of the address; anything else has to be looked into. */
-HOT const uint8_t *shadow_nearest(addr_t address)
+HOT unsigned shadow_index(addr_t address)
 {
 #if __ARM_ARCH_ISA_THUMB != 2
     addr_t granule = (address - RAM_START) / GRANULE;
-    return cordon_shadow + (likely(granule < address_of(cordon_granules)) ? granule : 0);
+    return likely(granule < address_of(cordon_granules)) ? granule : 0;
 #elif defined CORDON_RAM_BITS
-    return cordon_shadow + __builtin_arm_usat((int)(address - RAM_START) >> 3, CORDON_RAM_BITS - 3);
+    return __builtin_arm_usat((int)(address - RAM_START) >> 3, CORDON_RAM_BITS - 3);
 #else
     /* USAT r3, #bits, r3, ASR #3, spelt out so that the linker can fill in the bits. */
     register addr_t granule __asm__("r3") = address - RAM_START;
     __asm__(".short 0xF3A3, 0x03C0 + cordon_granule_bits" : "+r"(granule));
-    return cordon_shadow + granule;
+    return granule;
 #endif
+}
+
+HOT const uint8_t *shadow_nearest(addr_t address)
+{
+    return cordon_shadow + shadow_index(address);
 }
 
 /* Whether a granule may be used up to and including the byte at `offset`. */

@@ -11,7 +11,7 @@
 PUBLIC WEAK bool check_access(const volatile void *address, size_t size, enum cordon_access kind)
 {
     enum action action = kind == CORDON_WRITE ? ACTION_WRITE : ACTION_READ;
-    return check_access_at(address_of(address), size, action, CALLER) || !port_is_checking();
+    return check_access_at(address_of(address), size, action, CALLER);
 }
 
 PUBLIC struct cordon_stats cordon_stats(void)
@@ -41,13 +41,25 @@ PUBLIC bool cordon_check_heap(void)
     return default_manager->ops->check(default_manager, CALLER);
 }
 
+struct leak_report {
+    struct roots roots;
+    unsigned lost;
+};
+
+static void scan_and_report(void *argument)
+{
+    struct leak_report *job = argument;
+    job->lost = report_leaks(default_manager, &job->roots, false);
+}
+
 __attribute__((used)) static unsigned report_leaks_with(int unused,
                                                         const struct registers *registers)
 {
     (void)unused;
     port_ensure_started();
-    return report_leaks(default_manager,
-                        &(struct roots){registers, core_main_stack_pointer(), NULL}, false);
+    struct leak_report job = {{registers, core_main_stack_pointer()}};
+    finding_make_room(scan_and_report, &job);
+    return job.lost;
 }
 
 PUBLIC __attribute__((naked)) unsigned cordon_report_leaks(void)

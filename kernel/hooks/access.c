@@ -16,9 +16,9 @@
 
 /* Two shadow bytes at once also cover an access that straddles granules. A core without unaligned
  * loads faults on such an access, unless it is one of 8 bytes. */
-static inline __attribute__((always_inline)) unsigned load_shadow(addr_t address, bytes_t size)
+static inline __attribute__((always_inline)) unsigned load_shadow(const uint8_t *shadow,
+                                                                  bytes_t size)
 {
-    const uint8_t *shadow = shadow_nearest(address);
     if (HAS_UNALIGNED_ACCESS)
         return size == 1 ? (unsigned)(int8_t)*shadow : UNALIGNED_HALF(shadow);
     return size <= 4 ? *shadow : shadow[0] | shadow[1] << 8;
@@ -44,13 +44,21 @@ static inline __attribute__((always_inline)) bool fits_granule(addr_t address, b
 #define HOOK(verb, size, action)                                                                   \
     TAIL_CALLED void ask_##verb##size(addr_t address)                                              \
     {                                                                                              \
-        if (FOR_SIZE || !globals_plainly_allow(address, size))                                     \
-            (void)check_access_at(address, size, action, CALLER);                                  \
+        (void)check_access_at(address, size, action, CALLER);                                      \
+    }                                                                                              \
+    TAIL_CALLED void below_##verb##size(addr_t address)                                            \
+    {                                                                                              \
+        if (!constants_plainly_allow(address, size))                                               \
+            ask_##verb##size(address);                                                             \
     }                                                                                              \
     PUBLIC void __asan_##verb##size##_noabort(addr_t address)                                      \
     {                                                                                              \
-        unsigned codes = load_shadow(address, size);                                               \
-        if (unlikely(codes) && unlikely(!fits_granule(address, size, codes)))                      \
+        unsigned index = shadow_index(address), codes = load_shadow(cordon_shadow + index, size);  \
+        if (likely(!codes))                                                                        \
+            return;                                                                                \
+        if (!index && (action) == ACTION_READ && !FOR_SIZE)                                        \
+            below_##verb##size(address);                                                           \
+        else if (unlikely(!fits_granule(address, size, codes)))                                    \
             ask_##verb##size(address);                                                             \
     }                                                                                              \
     WITHOUT_RECOVERY(verb##size, addr_t address)

@@ -44,6 +44,16 @@ unsigned cordon_report_leaks(void);
 /* More than the heap's limit is clamped. False for a negative budget, or with no quarantine. */
 bool cordon_set_quarantine(long bytes);
 
+/* Between these two, the running task's findings are not reported, and what it allocates is never a
+ * leak. They nest. The second returns how many findings have been silenced so far. */
+void cordon_suppress_begin(void);
+unsigned cordon_suppress_end(void);
+
+/* A pool of the program's own. Its objects then get the heap's findings, sites and leak scan. */
+void cordon_pool(void *start, size_t size); /* all of it is free from now on */
+void cordon_pool_take(void *object, size_t size);
+void cordon_pool_give(void *object);
+
 /* ---- Firmware with its own start-up code -------------------------------------------------- */
 
 struct cordon_port {
@@ -52,22 +62,36 @@ struct cordon_port {
     void (*put)(char byte); /* works with interrupts masked */
 };
 
-/* Once, at file scope: the three capabilities. `mem` is a region whose ends are multiples of 8. */
+/* Once, at file scope: the three capabilities. `mem` is a region whose ends are multiples of 8.
+ * `fatal` is kept from being inlined, as `cordon run` watches for its call. */
 #define CORDON_PORT(fatal, region_start, region_end, put)                                          \
+    extern __typeof__(fatal) fatal __attribute__((noipa));                                         \
     extern const struct cordon_port cordon_port;                                                   \
     const struct cordon_port cordon_port = {fatal, region_start, region_end, put}
 
 /* Call it early in main(), once `put` works. It stops with a message if the set-up is wrong. */
 void cordon_start(void);
 
-/* For the vector table's fault entries, so that a fault is reported too. */
+/* Copies the text of the last finding, which survives a reset, and forgets it. Returns its length,
+ * or 0 if there is none. 512 bytes hold any. */
+size_t cordon_last_report(char *text, size_t size);
+
+/* For the vector table's fault entries, or for their handlers to call, so that a fault is reported
+ * too. */
 void cordon_fault_handler(void);
 
-/* Call before a task first runs on `stack`. Refuses a stack outside Cordon's RAM, and clears
- * what an earlier task's frames left there. */
+/* For a scheduler other than FreeRTOS. Call the first before a task runs on `stack`: it refuses a
+ * stack outside Cordon's RAM, clears what an earlier task left there, and has it checked for
+ * overflow. The others are optional, and take any address in the task's stack. */
+void cordon_task_created(void *stack, size_t size, const char *name);
+void cordon_task_switched(const void *stack);
+void cordon_task_deleted(const void *stack);
+
+/* The first of those, for a task that goes by the name of its stack. */
 void cordon_prepare_stack(void *stack, size_t size);
 
-/* Define this, with any value that differs between tasks, to use scopes under a scheduler. */
+/* Define this, with any value that differs between tasks, to use scopes under a scheduler that does
+ * not call cordon_task_switched(). */
 const void *cordon_current_task(void);
 
 /* Runs the monitor on the bytes that `get` has ready, and returns when that gives -1. */

@@ -9,7 +9,7 @@
 
 bool libc_may_go_on(const void *pointer, size_t size)
 {
-    return !port_is_checking() || verdict.reporting ||
+    return !port_is_checking() || verdict.reporting || verdict.has_just_suppressed ||
            keep_going_will_undo(address_of(pointer) + size);
 }
 

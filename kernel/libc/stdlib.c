@@ -11,10 +11,12 @@
 
 #define DATE_BYTES sizeof "Thu Jan  1 00:00:00 1970\n"
 
-/* A parser reads the number and one byte more. If there is none, that byte follows the spaces. */
+/* A parser reads the number and one byte more. If there is none, that byte follows the spaces and
+ * the sign. */
 static void check_parsed(const char *text, char *stop, char **end, site_t site)
 {
     size_t length = stop > text ? (size_t)(stop - text) : strspn(text, " \t\n\v\f\r");
+    length += stop == text && (text[length] == '-' || text[length] == '+');
     (void)READS(text, length + 1);
     if (end && WRITES_ONE(end))
         *end = stop;

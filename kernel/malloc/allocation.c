@@ -21,7 +21,7 @@ void allocation_start(void)
 
 COLD static void *fail(struct manager *manager, bytes_t size, site_t site)
 {
-    if (manager == default_manager && !has_failed) {
+    if ((manager == default_manager || manager->kind == MANAGER_RTOS) && !has_failed) {
         has_failed = true;
         report_full(manager, size, site);
     }
@@ -31,26 +31,28 @@ COLD static void *fail(struct manager *manager, bytes_t size, site_t site)
 
 void *allocate_from(struct manager *manager, bytes_t size, bytes_t align, site_t site)
 {
-    if (unlikely(observers))
-        manager = observers_before(manager, 0, size, site);
-    if (!manager)
-        manager = default_manager;
-    addr_t start = manager->ops->alloc(manager, size, align, site);
-    if (unlikely(!start))
-        return fail(manager, size, site);
-    if (unlikely(observers))
-        observers_after(&(struct heap_call){manager, 0, start, size, site});
-    return pointer_to(start);
+    struct heap_call call = {manager, 0, 0, size, site};
+    if (observers)
+        observers_before(&call);
+    if (!call.manager)
+        call.manager = default_manager;
+    if (unlikely(!(call.start = call.manager->ops->alloc(call.manager, size, align, call.site))))
+        return fail(call.manager, size, site);
+    if (observers)
+        observers_after(&call);
+    return pointer_to(call.start);
 }
 
-void release(void *pointer, site_t site)
+void release_to(struct manager *manager, void *pointer, site_t site)
 {
     if (!pointer)
         return;
-    if (unlikely(observers))
-        (void)observers_before(NULL, address_of(pointer), 0, site);
-    struct manager *manager = manager_of(address_of(pointer));
-    manager->ops->free(manager, address_of(pointer), site);
+    struct heap_call call = {manager, address_of(pointer), 0, 0, site};
+    if (observers)
+        observers_before(&call);
+    if (!manager)
+        manager = manager_of(call.old);
+    manager->ops->free(manager, call.old, call.site);
 }
 
 void *reallocate(void *pointer, bytes_t size, site_t site)
@@ -61,15 +63,15 @@ void *reallocate(void *pointer, bytes_t size, site_t site)
         release(pointer, site);
         return NULL;
     }
-    addr_t old = address_of(pointer);
+    struct heap_call call = {NULL, address_of(pointer), 0, size, site};
     if (observers)
-        (void)observers_before(NULL, old, size, site);
+        observers_before(&call);
     bool full = false;
-    struct manager *manager = manager_of(old);
-    addr_t start = manager_realloc(manager, old, size, site, &full);
-    if (observers && start)
-        observers_after(&(struct heap_call){manager, old, start, size, site});
-    return full ? fail(manager, size, site) : pointer_to(start);
+    call.manager = manager_of(call.old);
+    call.start = manager_realloc(call.manager, call.old, size, call.site, &full);
+    if (observers && call.start)
+        observers_after(&call);
+    return full ? fail(call.manager, size, site) : pointer_to(call.start);
 }
 
 /* The settings of a textbook allocator, unless the program has its own. */

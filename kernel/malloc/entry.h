@@ -12,7 +12,9 @@
 HOT addr_t default_heap_alloc(bytes_t size, site_t site);
 HOT void default_heap_free(addr_t start, site_t site);
 
-PUBLIC void *malloc(size_t size)
+PUBLIC void *malloc(size_t size) __attribute__((alias("own_malloc")));
+
+void *own_malloc(size_t size)
 {
     addr_t start = !FOR_SIZE && likely(!observers) ? default_heap_alloc(size, CALLER) : 0;
     return likely(start) ? pointer_to(start) : allocate(size, MIN_ALIGN, CALLER);

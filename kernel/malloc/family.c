@@ -79,7 +79,7 @@ PUBLIC void *valloc(size_t size)
 
 PUBLIC void *pvalloc(size_t size)
 {
-    return aligned(PAGE, MAX(size, round_up(size, PAGE)), CALLER);
+    return aligned(PAGE, MAX(size, round_up(MAX(size, 1), PAGE)), CALLER);
 }
 
 PUBLIC size_t malloc_usable_size(void *pointer)
@@ -90,7 +90,10 @@ PUBLIC size_t malloc_usable_size(void *pointer)
     struct manager *manager = manager_of(address_of(pointer));
     if (manager->ops->size_of(manager, address_of(pointer), &size))
         return size;
-    (void)libc_reads(pointer, 1, CALLER);
+    if (check_access_at(address_of(pointer), 1, ACTION_READ, CALLER))
+        finding_raise(&(struct finding){FINDING_INVALID_FREE, ACTION_OTHER, CALLER,
+                                        address_of(pointer), .culprit = address_of(pointer),
+                                        .detail = "malloc_usable_size of what is no block"});
     return 0;
 }
 

@@ -26,13 +26,11 @@ void observers_add(struct observer *observer)
     irq_unlock(state);
 }
 
-struct manager *observers_before(struct manager *manager, addr_t old, bytes_t size, site_t site)
+void observers_before(struct heap_call *call)
 {
-    struct heap_call call = {manager, old, 0, size, site};
     for (const struct observer *observer = observers; observer; observer = observer->next)
         if (observer->before)
-            observer->before(&call);
-    return call.manager;
+            observer->before(call);
 }
 
 void observers_after(const struct heap_call *call)

@@ -14,7 +14,8 @@ struct heap_call {
 
 /* Either function may be NULL. Both may be called in an interrupt handler. */
 struct observer {
-    /* Before every call. For a malloc whose manager is NULL, it may choose one. */
+    /* Before every call. It may change the site, and for a malloc whose manager is NULL choose one.
+     */
     void (*before)(struct heap_call *call);
     /* After a call that has given a block, at `start`. */
     void (*after)(const struct heap_call *call);
@@ -27,6 +28,5 @@ extern struct observer *observers;
 /* Adding one twice is harmless. */
 void observers_add(struct observer *observer);
 
-/* The first returns the manager, as the observers have left it. */
-struct manager *observers_before(struct manager *manager, addr_t old, bytes_t size, site_t site);
+void observers_before(struct heap_call *call);
 void observers_after(const struct heap_call *call);

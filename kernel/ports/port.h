@@ -1,5 +1,5 @@
 /* What differs between a board, where Cordon is the whole system, and firmware that links it.
- * board/system.c and firmware.c each supply all of this, and one of them is linked. */
+ * board/ and firmware/ each supply all of this, and one of them is linked. */
 #pragma once
 
 #include "hal/cortex_m/core.h"
@@ -33,5 +33,9 @@ _Noreturn void port_stop_at_finding(void);
  */
 void port_check_trap(const struct trap *trap);
 
-/* What the QEMU plugin needs to know of a program that is about to start. */
-void port_describe_layout(struct emulator_layout *layout);
+/* Where a timer cannot end a run, the `cordon` command sets this and raises an NMI. */
+PUBLIC extern volatile bool cordon_fuse_request;
+
+/* Around a wait for the `cordon` command, which is no part of the run. */
+void port_pause(void);
+void port_resume(void);

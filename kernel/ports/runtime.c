@@ -24,7 +24,8 @@ static void poison_own_memory(void)
 
 void runtime_forget_stack(void)
 {
-    poison(layout_stack(), SHADOW_OPEN);
+    if (is_shadowed(layout_stack().start))
+        poison(layout_stack(), SHADOW_OPEN);
     poison_own_memory();
 }
 
@@ -50,6 +51,7 @@ void runtime_reset(struct range region)
     fake_frames_forget();
     globals_guard();
     runtime_report_more_leaks = NULL;
+    annexes = NULL;
     allocation_start();
     if (SETTING(keep_going))
         keep_going_start();

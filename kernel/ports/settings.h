@@ -1,16 +1,23 @@
-/* Settings made at link time. linker/cordon-settings.ld has their meanings and defaults. */
+/* Settings are made at link time; linker/cordon-settings.ld has their meanings and defaults. Each
+ * is a word in flash, so that the `cordon` command can change it in its copy of a finished image.
+ */
 #pragma once
 
 #include "hal/machine.h"
 
-extern const char cordon_heap_size[], cordon_quarantine[], cordon_frames[], cordon_leaks[],
-    cordon_keep_going[], cordon_hosted[], cordon_record[], cordon_step_ns[], cordon_emulated[],
-    cordon_epoch[], cordon_wide_guards[], cordon_run_for[], cordon_has_fault_handler[];
+/* clang-format off */
+#define EACH_SETTING(X) \
+    X(heap_size) X(quarantine) X(frames) X(leaks) X(keep_going) X(wide_guards) X(stack_guards) \
+    X(hosted) X(emulated) X(record) X(epoch) X(asks_host) X(run_for) X(max_steps_low) \
+    X(max_steps_high) X(step_ns) X(systick_hz) X(has_fault_handler) X(main)
+/* clang-format on */
+
+#define DECLARE_SETTING(name) PUBLIC extern const unsigned cordon_setting_##name;
+EACH_SETTING(DECLARE_SETTING)
+#define SETTING(name) cordon_setting_##name
 
 /* For a textbook allocator, such as "fit=best chunk=512". A program or its build may define it. */
 extern const char cordon_heap_settings[];
-
-#define SETTING(name) linker_value(cordon_##name)
 
 /* Why this library cannot run with these settings, or NULL. */
 const char *settings_problem(void);

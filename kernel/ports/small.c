@@ -7,6 +7,7 @@
 #include "kernel/report/backtrace.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/keep_going.h"
+#include "kernel/report/uninitialised.h"
 #include "kernel/report/wording.h"
 
 /* ---- For heap/shadow/fake_frames.c */
@@ -56,6 +57,24 @@ const char *settings_problem(void)
     return SETTING(frames) > 1 || SETTING(keep_going) ? "this setting needs -lcordon-full" : NULL;
 }
 
+/* ---- For kernel/report/uninitialised.c */
+
+/* With no place for the shadow, the plugin does not start. */
+void uninitialised_describe(struct emulator_layout *layout)
+{
+    layout->shadow_offset = 0;
+}
+
+enum nmi_outcome uninitialised_serve_nmi(void)
+{
+    return NMI_NOT_OURS;
+}
+
+bool uninitialised_explains_trap(void)
+{
+    return false;
+}
+
 /* ---- For kernel/report/wording.c */
 
 const char *article_for(unsigned number)
@@ -100,6 +119,12 @@ void backtrace_of_trap(struct backtrace *backtrace, const struct registers *regi
     backtrace->frames[0] =
         site_is_in_program(stopped) ? stopped : site_in_code(registers->r[REG_LR]);
     backtrace->count = site_is_in_program(backtrace->frames[0]);
+}
+
+addr_t backtrace_callers_stack(const struct registers *registers)
+{
+    (void)registers;
+    return 0;
 }
 
 void backtrace_of_overflow(struct backtrace *backtrace, const struct registers *registers)

@@ -124,6 +124,13 @@ void backtrace_of_trap(struct backtrace *backtrace, const struct registers *regi
     collect(backtrace, &frame, 0, MOST_FRAMES);
 }
 
+addr_t backtrace_callers_stack(const struct registers *registers)
+{
+    struct registers frame = *registers;
+    const unsigned *entry = unwind_entry(frame.r[REG_PC]);
+    return entry && unwind_step(entry, &frame) ? frame.r[REG_SP] : 0;
+}
+
 /* Whether the function called from the site at `slot` has a frame that ends at the stack pointer.
  */
 static bool frame_matches(addr_t slot, const struct registers *registers, struct registers *caller)
@@ -173,17 +180,22 @@ void backtrace_of_stack(struct backtrace *backtrace, const struct emulator_stack
     }
 }
 
-/* The plugin's stack is believed only if it starts at the site that the block itself holds. */
+/* The plugin's stack is believed only from the site that the block itself holds. */
 static void ask_for_callers(enum emulator_request request, addr_t start, site_t *site,
                             site_t *callers)
 {
     struct emulator_stack stack = {0};
     emulator_ask(request, &stack, start);
-    if (site_is_in_runtime(*site) && stack.frames[0]) /* the program's line says more */
+    if (site_is_in_runtime(*site) && stack.frames[0]) { /* the program's line says more */
+        unsigned task = site_task(*site);
         *site = site_in_code(stack.frames[0]);
-    bool has_site = stack.frames[0] == site_return_address(*site);
+        *site = task ? site_with_task(*site, task) : *site;
+    }
+    unsigned at = 0; /* an RTOS's own frames may come first */
+    while (at < EMULATOR_FRAMES && stack.frames[at] != site_return_address(*site))
+        at++;
     for (unsigned i = 0; i < MOST_CALLERS; i++)
-        callers[i] = has_site ? site_in_code(stack.frames[i + 1]) : NO_SITE;
+        callers[i] = ++at < EMULATOR_FRAMES ? site_in_code(stack.frames[at]) : NO_SITE;
 }
 
 void backtrace_add_callers(struct block *block, site_t room[2 * MOST_CALLERS])

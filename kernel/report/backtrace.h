@@ -21,6 +21,9 @@ void backtrace_of_call(struct backtrace *backtrace, site_t site);
 /* Of code that was stopped with these registers. */
 void backtrace_of_trap(struct backtrace *backtrace, const struct registers *registers);
 
+/* The stack pointer that the caller of that code had; 0 if it cannot be found. */
+addr_t backtrace_callers_stack(const struct registers *registers);
+
 /* The same when the stack ran out, and took pc and lr with it. */
 void backtrace_of_overflow(struct backtrace *backtrace, const struct registers *registers);
 

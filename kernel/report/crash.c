@@ -3,12 +3,18 @@
 #include "hal/cortex_m/thumb.h"
 #include "hal/emulator.h"
 #include "heap/guarded/header.h"
+#include "heap/manager.h"
 #include "heap/shadow/check_access.h"
 #include "heap/shadow/globals.h"
 #include "kernel/console/console.h"
 #include "kernel/hooks/access.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/report/verdict.h"
+#include "kernel/tasks/task.h"
+
+enum {
+    LONGEST_OVERRUN = 1 << 24 /* further below RAM, a stack is in another bank */
+};
 
 static const char *const causes[] = {
     [TRAP_FAULT] = "a bad instruction, or a jump to what is not code",
@@ -28,6 +34,8 @@ static void forget_what_the_stack_overran(void)
     if (layout_stack().end > address_of(&verdict)) {
         verdict = (struct verdict){0};
         console = (struct console){0};
+        tasks = (struct tasks){0};
+        annexes = NULL;
     }
 }
 
@@ -48,7 +56,8 @@ _Noreturn void core_trapped(const struct trap *trap)
         finding.address = trap->address;
     if (looks_unset(trap->has_address ? trap->address : pc))
         finding.source = "the pointer is probably uninitialised: new heap blocks start with 0xcb";
-    if (trap->cause == TRAP_STACK || sp < layout_ram().start + 2 * STACK_END_BYTES ||
+    if (trap->cause == TRAP_STACK ||
+        layout_ram().start + 2 * STACK_END_BYTES - sp < LONGEST_OVERRUN ||
         (trap->on_main_stack && port_stack_has_overrun(sp))) {
         finding = (struct finding){FINDING_STACK_OVERFLOW, ACTION_OTHER, finding.site,
                                    .detail = "the stack is used up"};
@@ -78,7 +87,10 @@ _Noreturn void core_trapped(const struct trap *trap)
     (trap->cause == TRAP_STACK ? backtrace_of_overflow : backtrace_of_trap)(&backtrace, &stopped);
     if (!backtrace.count && site_kind(verdict.command) == SITE_COMMAND)
         backtrace = (struct backtrace){1, {finding.site = verdict.command}};
-    verdict_add(&finding, &backtrace);
+    const struct task *task = trap->on_main_stack ? NULL : task_at(sp);
+    if (task && backtrace.count)
+        backtrace.frames[0] = site_with_task(backtrace.frames[0], task->number);
+    (void)verdict_add(&finding, &backtrace);
     verdict.stopped = &trap->registers;
     verdict_end(STATUS_FINDING);
 }

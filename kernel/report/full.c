@@ -4,9 +4,20 @@
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/report.h"
 #include "kernel/report/verdict.h"
+#include "kernel/tasks/task.h"
 
-void report_full(struct manager *manager, bytes_t request, site_t site)
+struct failure {
+    struct manager *manager;
+    bytes_t request;
+    site_t site;
+};
+
+static void report_failure(void *argument)
 {
+    const struct failure *failure = argument;
+    struct manager *manager = failure->manager;
+    bytes_t request = failure->request;
+    site_t site = failure->site;
     struct totals totals;
     manager_totals(manager, &totals);
     bytes_t spare = totals.bytes[BLOCK_REUSABLE] + totals.bytes[BLOCK_QUARANTINED];
@@ -18,7 +29,7 @@ void report_full(struct manager *manager, bytes_t request, site_t site)
     struct backtrace backtrace = {1, {site}};
     if (site_is_in_runtime(site))
         backtrace_of_call(&backtrace, site);
-    report_site("request", 0, backtrace.count ? backtrace.frames[0] : site);
+    report_site("request", 0, task_site(backtrace.count ? backtrace.frames[0] : site));
 
     report_holders(manager);
     report_end(site_kind(site) == SITE_CODE);
@@ -29,4 +40,9 @@ void report_full(struct manager *manager, bytes_t request, site_t site)
     struct roots roots = {&registers, core_main_stack_pointer(), .is_midway = true};
     if (report_leaks_as_set(&roots) && !SETTING(keep_going))
         port_stop_at_finding();
+}
+
+void report_full(struct manager *manager, bytes_t request, site_t site)
+{
+    finding_make_room(report_failure, &(struct failure){manager, request, site});
 }

@@ -15,8 +15,8 @@ struct roots {
 /* Visits some of a manager's blocks, the same ones each time. */
 typedef void block_source(const void *source, block_visitor *visit, void *context);
 
-/* Reports a memory-leak for each site of the blocks, and returns how many blocks there are.
- * With `lost` false, the report is a note. Never ends the run. */
+/* Reports a memory-leak for each site of the blocks, and returns how many blocks there are, those
+ * that are suppressed aside. With `lost` false, the report is a note. Never ends the run. */
 unsigned report_leaked(struct manager *manager, block_source *blocks, const void *source,
                        bool lost);
 
@@ -25,6 +25,9 @@ unsigned report_leaks(struct manager *heap, const struct roots *roots, bool all)
 
 /* The scan of the default heap that the settings ask for, when a run ends or memory runs out. */
 unsigned report_leaks_as_set(const struct roots *roots);
+
+/* When a run ends: reports damage to the heaps, or else their leaks. */
+void report_heap_at_end(const struct roots *roots, site_t site);
 
 /* The note on a failed allocation. Blocks that have been lost by then are a finding. */
 void report_full(struct manager *manager, bytes_t request, site_t site);

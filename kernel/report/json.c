@@ -1,8 +1,11 @@
 #include "kernel/report/json.h"
 
+#include <string.h>
+
 #include "heap/manager.h"
 #include "kernel/report/codes.h"
 #include "kernel/report/report.h"
+#include "kernel/tasks/task.h"
 
 static void write_escaped(struct printer *self, const char *text, size_t length)
 {
@@ -17,6 +20,12 @@ static void write_site(const char *role, unsigned index, site_t site)
 {
     (void)index;
     json("%s{\"role\":\"%s\",", has_site ? "," : "", role);
+    const char *task = task_name_at(site);
+    if (task) {
+        json("\"task\":\"");
+        write_escaped(NULL, task, strlen(task));
+        json("\",");
+    }
     if (site_kind(site) == SITE_COMMAND)
         json("\"command\":%u}", site_command(site));
     else

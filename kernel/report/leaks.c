@@ -1,14 +1,18 @@
 #include "hal/emulator.h"
 #include "hal/mem.h"
 #include "hal/memory_map.h"
+#include "heap/shadow/globals.h"
+#include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/keep_going.h"
 #include "kernel/report/report.h"
 #include "kernel/report/site_groups.h"
 #include "kernel/report/verdict.h"
+#include "kernel/tasks/task.h"
 
 enum {
+    PUSHED_BYTES = 32,
     MOST_PAGES = 16 /* each costs a scan; the sites beyond are summed up in one line */
 };
 
@@ -28,17 +32,18 @@ static void add_unless_libc(const struct block *block, void *page)
         add_if_lost(block, page);
 }
 
-static void report_group(struct manager *manager, const struct site_group *group, bool lost)
+/* False if it is suppressed. */
+static bool report_group(struct manager *manager, const struct site_group *group, bool lost)
 {
+    if (annex_of(group->example))
+        manager = annex_of(group->example)->manager;
     struct finding finding = {
         FINDING_LEAK,  ACTION_OTHER,           .address = group->example,    group->bytes,
         group->blocks, .object = OBJECT_BLOCK, .manager = manager->ops->name};
     (void)manager_locate(manager, group->example, &finding.block);
-    if (lost) {
-        if (!is_automatic || !SETTING(keep_going) || keep_going_is_new_leak(group->key))
-            verdict_add(&finding, &(struct backtrace){0});
-        return;
-    }
+    if (lost)
+        return (is_automatic && SETTING(keep_going) && !keep_going_is_new_leak(group->key)) ||
+               verdict_add(&finding, &(struct backtrace){0});
     site_t callers[2 * MOST_CALLERS];
     backtrace_add_callers(&finding.block, callers);
     report_begin();
@@ -46,6 +51,7 @@ static void report_group(struct manager *manager, const struct site_group *group
            group->blocks, plural(group->blocks));
     report_block_sites(&finding.block, report_site);
     report_end(site_kind(finding.block.allocated) == SITE_CODE);
+    return true;
 }
 
 unsigned report_leaked(struct manager *manager, block_source *blocks, const void *source, bool lost)
@@ -56,10 +62,9 @@ unsigned report_leaked(struct manager *manager, block_source *blocks, const void
     do {
         blocks(source, lost ? add_if_lost : add_unless_libc, &page);
         site_groups_sort(&page);
-        for (unsigned i = 0; i < page.count; i++) {
-            report_group(manager, &page.groups[i], lost);
-            total += page.groups[i].blocks;
-        }
+        for (unsigned i = 0; i < page.count; i++)
+            if (report_group(manager, &page.groups[i], lost))
+                total += page.groups[i].blocks;
     } while (++pages < MOST_PAGES && site_groups_turn_page(&page));
     if (page.rest.blocks) {
         report("note: and %u more bytes in %u blocks from other sites\n", page.rest.bytes,
@@ -69,11 +74,29 @@ unsigned report_leaked(struct manager *manager, block_source *blocks, const void
     return total + page.rest.blocks;
 }
 
-/* In firmware, the region may lie among the globals. */
+/* Another manager's pages are roots, but no other part of the region is. */
 static void scan_around_region(struct leak_scan *scan, struct range range)
 {
     leaks_scan_range(scan, (struct range){range.start, MIN(range.end, mem_region().start)});
     leaks_scan_range(scan, (struct range){MAX(range.start, mem_region().end), range.end});
+}
+
+/* The linker's table may miss a section that a script of the firmware's own has added. */
+static void scan_variables(struct leak_scan *scan)
+{
+    for (addr_t at = layout_variables().start; at < layout_variables().end;
+         at += sizeof(struct range))
+        scan_around_region(scan, *(const struct range *)pointer_to(at));
+    EACH_GLOBAL (global)
+        if (!range_holds(layout_globals(), global->start) && !is_code(global->start))
+            scan_around_region(scan, (struct range){global->start, global->start + global->size});
+}
+
+/* What an interrupt has pushed last are registers. */
+static void reach_pushed_registers(struct leak_scan *scan, addr_t sp)
+{
+    for (addr_t at = sp; at < sp + PUSHED_BYTES && sp % 4 == 0 && could_be_stack(at); at += 4)
+        leaks_reach_register(scan, WORD(at));
 }
 
 struct search {
@@ -86,13 +109,15 @@ static void scan_roots(struct leak_scan *scan, const void *context)
 {
     const struct roots *roots = context;
     if (&scan->heap->manager == default_manager) {
-        scan_around_region(scan, layout_globals());
+        scan_variables(scan);
         leaks_scan_range(scan, mem_top());
     }
     if (range_holds(layout_stack(), roots->stack))
         scan_around_region(scan, (struct range){roots->stack, layout_stack().end});
     for (unsigned i = 0; roots->registers && i < REG_PC; i++)
         (roots->is_midway ? leaks_reach_register : leaks_reach)(scan, roots->registers->r[i]);
+    if (roots->is_midway && tasks.all)
+        reach_pushed_registers(scan, core_process_stack_pointer());
     if (roots->more)
         roots->more(scan);
 }
@@ -100,7 +125,11 @@ static void scan_roots(struct leak_scan *scan, const void *context)
 static void scan(const void *source, block_visitor *visit, void *context)
 {
     const struct search *search = source;
+    irq_state state = irq_lock();
+    task_hide_unused_stacks(true);
     leaks_visit(search->heap, scan_roots, search->roots, search->reached, visit, context);
+    task_hide_unused_stacks(false);
+    irq_unlock(state);
 }
 
 unsigned report_leaks(struct manager *heap, const struct roots *roots, bool all)
@@ -123,4 +152,17 @@ unsigned report_leaks_as_set(const struct roots *roots)
     unsigned lost = report_leaks(default_manager, roots, SETTING(leaks) == LEAKS_ALL);
     is_automatic = false;
     return lost;
+}
+
+void report_heap_at_end(const struct roots *roots, site_t site)
+{
+    keep_going_undo();
+    bool is_sound = default_manager->ops->check(default_manager, site);
+    for (const struct annex *annex = annexes; annex && is_sound; annex = annex->next)
+        is_sound = !annex->manager->ops->check || annex->manager->ops->check(annex->manager, site);
+    if (!is_sound || SETTING(leaks) == LEAKS_NONE)
+        return;
+    (void)report_leaks_as_set(roots);
+    if (runtime_report_more_leaks && !roots->is_midway)
+        runtime_report_more_leaks();
 }

@@ -3,11 +3,13 @@
 #include "hal/memory_map.h"
 #include "kernel/report/codes.h"
 #include "kernel/report/wording.h"
+#include "kernel/tasks/task.h"
 
-void report_begin(void)
+void report_image(void)
 {
-    if (console.mid_line)
-        report("\n");
+    report("  image      ");
+    console_print_image_id(CHANNEL_REPORT);
+    report("\n");
 }
 
 void report_what(struct printer *printer, const struct finding *finding)
@@ -114,6 +116,9 @@ void report_site(const char *role, unsigned index, site_t site)
         report("  %-10s command %u\n", role, site_command(site));
     else
         report("  %-10s 0x%08x\n", index ? "" : role, site_instruction(site));
+    const char *task = task_name_at(site);
+    if (task)
+        report("             in task `%s`\n", task);
 }
 
 void report_backtrace(const char *role, const struct backtrace *backtrace)

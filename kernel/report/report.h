@@ -8,10 +8,11 @@
 
 #define report(...) console_print(CHANNEL_REPORT, __VA_ARGS__)
 
-/* Every report stands between these two. The port supplies the second, which on a plain terminal
- * names the image that the report's addresses belong to. */
+/* Every report stands between these two. The port supplies them, and on a plain terminal the second
+ * names the image that the report's addresses belong to, with the third. */
 void report_begin(void);
 void report_end(bool has_sites);
+void report_image(void);
 
 void report_as_text(const struct finding *finding, const struct backtrace *backtrace);
 

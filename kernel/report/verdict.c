@@ -1,5 +1,6 @@
 #include "kernel/report/verdict.h"
 
+#include "hal/cortex_m/thumb.h"
 #include "hal/emulator.h"
 #include "hal/fatal.h"
 #include "hal/irq.h"
@@ -8,22 +9,42 @@
 #include "kernel/ports/settings.h"
 #include "kernel/report/keep_going.h"
 #include "kernel/report/report.h"
+#include "kernel/report/suppress.h"
+#include "kernel/tasks/task.h"
+
+enum {
+    VECTOR_TABLE_BYTES = 1024
+};
 
 struct verdict verdict;
 
-void verdict_add(struct finding *finding, const struct backtrace *backtrace)
+bool verdict_add(struct finding *finding, struct backtrace *backtrace)
 {
     emulator_ignore();
     irq_state state = irq_lock();
-    verdict.reporting = true;
-    verdict.findings++;
-    finding_locate(finding);
-    site_t callers[2 * MOST_CALLERS];
-    backtrace_add_callers(&finding->block, callers);
-    port_announce_finding(finding, backtrace);
-    report_as_text(finding, backtrace);
-    verdict.reporting = false;
+    bool stands = !suppress_remembers(finding, backtrace);
+    if (stands) {
+        verdict.reporting = true;
+        finding_locate(finding);
+        site_t callers[2 * MOST_CALLERS];
+        backtrace_add_callers(&finding->block, callers);
+        if (backtrace->count)
+            backtrace->frames[0] = task_site(backtrace->frames[0]);
+        port_announce_finding(finding, backtrace);
+        report_as_text(finding, backtrace);
+        stands = !suppress_asks_host();
+        verdict.reporting = false;
+    }
+    verdict.findings += stands;
+    verdict.has_just_suppressed = !stands;
     irq_unlock(state);
+    return stands;
+}
+
+bool verdict_is_silenced(void)
+{
+    const struct task *task = task_running();
+    return task ? task->silenced : verdict.silenced;
 }
 
 /* A report needs stack. A trap gets a new one, and is reported as the overflow that it is. */
@@ -41,23 +62,39 @@ static bool is_fatal(enum finding_kind kind)
     return kind == FINDING_NULL || kind == FINDING_STACK_OVERFLOW || kind == FINDING_CPU_FAULT;
 }
 
+/* Where flash starts at address 0, so does the vector table, which firmware may look up. */
+static bool reads_vector_table(const struct finding *finding)
+{
+    return finding->kind == FINDING_NULL && finding->action == ACTION_READ &&
+           !layout_code().start && finding->address < VECTOR_TABLE_BYTES &&
+           thumb_follows_vtor(site_return_address(finding->site));
+}
+
+static void judge(void *raised)
+{
+    struct finding *finding = raised;
+    bool is_command = site_kind(finding->site) == SITE_COMMAND; /* the monitor goes on after any */
+    bool goes_on = is_command || (SETTING(keep_going) && !is_fatal(finding->kind));
+    if (goes_on && !is_command && !keep_going_is_new(finding))
+        return;
+    irq_state state = irq_lock();
+    struct backtrace backtrace;
+    backtrace_of_call(&backtrace, finding->site);
+    if (verdict_add(finding, &backtrace) && !goes_on)
+        port_stop_at_finding();
+    irq_unlock(state);
+}
+
 void finding_raise(struct finding *finding)
 {
     if (SETTING(has_fault_handler) && stack_is_used_up(finding))
         __builtin_trap();
     if (!port_is_checking() || verdict.reporting)
         return;
-    bool is_command = site_kind(finding->site) == SITE_COMMAND; /* the monitor goes on after any */
-    bool goes_on = is_command || (SETTING(keep_going) && !is_fatal(finding->kind));
-    if (goes_on && !is_command && !keep_going_is_new(finding))
-        return;
-    if (!goes_on)
-        (void)irq_lock();
-    struct backtrace backtrace;
-    backtrace_of_call(&backtrace, finding->site);
-    verdict_add(finding, &backtrace);
-    if (!goes_on)
-        port_stop_at_finding();
+    verdict.has_just_suppressed = verdict_is_silenced();
+    verdict.suppressed += verdict.has_just_suppressed;
+    if (!verdict.has_just_suppressed && !reads_vector_table(finding))
+        finding_make_room(judge, finding);
 }
 
 _Noreturn void verdict_end(int status)

@@ -11,16 +11,21 @@ enum {
 };
 
 struct verdict {
-    unsigned findings;
+    unsigned findings, suppressed;
     bool reporting;
+    bool has_just_suppressed;   /* the latest finding was silenced, so its access may go ahead */
+    uint8_t silenced;           /* as in a task, for code outside every task */
     site_t command;             /* of the monitor: what a trap outside the program is put down to */
     void (*on_end)(int status); /* if it is NULL or returns, the machine stops */
     const struct registers *stopped; /* the program's, if it ends before main() has returned */
 };
 extern struct verdict verdict;
 
-/* Reports and counts a finding, and returns. */
-void verdict_add(struct finding *finding, const struct backtrace *backtrace);
+/* Reports and counts a finding, and returns. False if the `cordon` command has suppressed it. */
+bool verdict_add(struct finding *finding, struct backtrace *backtrace);
+
+/* Whether the running code is between cordon_suppress_begin() and its end. */
+bool verdict_is_silenced(void);
 
 /* Ends the run with `status`, or with STATUS_FINDING if there was one. */
 _Noreturn void verdict_end(int status);

@@ -1,26 +1,81 @@
 #include "kernel/tasks/task.h"
 
 #include "hal/cortex_m/core.h"
-#include "heap/shadow/fake_frames.h"
+#include "hal/irq.h"
+#include "heap/finding.h"
 #include "heap/shadow/variables.h"
 #include "kernel/ports/port.h"
-#include "kernel/report/verdict.h"
 
-/* A scheduler defines its own. */
-PUBLIC WEAK const void *cordon_current_task(void)
+enum {
+    NMI = 2
+};
+
+struct tasks tasks;
+
+struct task *task_at(addr_t address)
 {
-    bool is_task = core_on_process_stack() || !variable_is_local(core_stack_pointer());
-    return is_task ? TASK_UNKNOWN : NULL;
+    struct task *task = tasks.all;
+    while (task && !range_holds(task->stack, address))
+        task = task->next;
+    return task;
 }
 
-PUBLIC void cordon_prepare_stack(void *stack, size_t size)
+/* The QEMU plugin reports in an NMI, on behalf of what that has interrupted. */
+struct task *task_running(void)
 {
-    addr_t start = round_up(address_of(stack), GRANULE), end = address_of(stack) + size;
-    if (!is_shadowed(start) || end > layout_ram().end || end < start)
-        verdict_refuse("a task's stack lies outside Cordon's RAM");
-    port_allow_other_stacks();
-    for (uint8_t *shadow = shadow_of(start); shadow < shadow_of(end); shadow++)
-        if (!shadow_is_poison(*shadow) || shadow_is_stack_poison(*shadow))
-            *shadow = SHADOW_OPEN;
-    fake_frames_abandon((struct range){start, end});
+    if (!tasks.all || irq_active() > NMI)
+        return NULL;
+    if (tasks.announced)
+        return tasks.announced;
+    return task_at(tasks.has_lent_main_stack ? core_process_stack_pointer() : core_stack_pointer());
+}
+
+site_t task_site(site_t site)
+{
+    const struct task *task = task_running();
+    return task ? site_with_task(site, task->number) : site;
+}
+
+const char *task_name_at(site_t site)
+{
+    for (const struct task *task = site_task(site) ? tasks.all : NULL; task; task = task->next)
+        if (task->number == site_task(site))
+            return task->name;
+    return NULL;
+}
+
+void finding_make_room(void (*job)(void *argument), void *argument)
+{
+    if (!port_is_checking())
+        return; /* RAM may hold anything yet */
+    if (!core_on_process_stack()) {
+        job(argument);
+        return;
+    }
+    irq_state state = irq_lock();
+    tasks.has_lent_main_stack = true;
+    core_call_on_main_stack(argument, job);
+    tasks.has_lent_main_stack = false;
+    irq_unlock(state);
+}
+
+void task_hide_unused_stacks(bool hide)
+{
+    addr_t psp = core_process_stack_pointer();
+    for (const struct task *task = tasks.all; task; task = task->next) {
+        addr_t start = round_up(task->stack.start, GRANULE);
+        addr_t sp = range_holds(task->stack, psp) ? psp : task->saved_sp ? *task->saved_sp : 0;
+        if (range_holds(task->stack, sp) && is_shadowed(sp) && sp > start)
+            shadow_poison(start, round_down(sp - start, GRANULE),
+                          hide ? SHADOW_STACK_END : SHADOW_OPEN);
+    }
+}
+
+/* A scheduler may define its own. */
+PUBLIC WEAK const void *cordon_current_task(void)
+{
+    if (tasks.announced)
+        return tasks.announced;
+    bool is_task = core_on_process_stack() || !variable_is_local(core_stack_pointer());
+    return is_task ? TASK_UNKNOWN : NULL;
 }

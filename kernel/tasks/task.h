@@ -1,7 +1,42 @@
-/* The task port: all that Cordon knows of a scheduler. */
+/* The task port: all that Cordon knows of a scheduler. A task is known by its stack. The scheduler
+ * may say which one runs; if it does not, the stack pointer does. */
 #pragma once
 
+#include "heap/site.h"
 #include "kernel/include/cordon.h"
+
+struct task {
+    struct task *next;
+    struct range stack;     /* empty once the task has ended */
+    const void *handle;     /* the scheduler's own, or NULL */
+    const addr_t *saved_sp; /* where the scheduler keeps that between turns, or NULL */
+    site_t caller;          /* of the scheduler's function that it is in, or none */
+    uint8_t number;         /* for sites */
+    uint8_t silenced;       /* how deep it is in cordon_suppress_begin() */
+    bool is_ending;         /* it has deleted itself, and is still running */
+    char name[24];
+};
+
+extern struct tasks {
+    struct task *all;
+    struct task *announced; /* the running one, if the scheduler says */
+    bool has_lent_main_stack;
+} tasks;
+
+/* NULL in an interrupt handler, and outside every task. */
+struct task *task_running(void);
+
+/* The live task whose stack holds `address`, or NULL. */
+struct task *task_at(addr_t address);
+
+/* The site, as one of the running task. */
+site_t task_site(site_t site);
+
+/* The name of the task that was at a site, even if that has ended; or NULL. */
+const char *task_name_at(site_t site);
+
+/* Around a leak scan: the parts of the tasks' stacks that are not in use are no roots. */
+void task_hide_unused_stacks(bool hide);
 
 #define TASK_UNKNOWN ((const void *)1)
 

@@ -1,5 +1,5 @@
 #!/usr/bin/python3 -I
-"""Installed as bin/cordon. Finds the rest beside itself, so a prefix can be moved."""
+"""Installed as cordon, cordon-cc and cordon-c++. Finds the rest beside itself, so a prefix can move."""
 
 import os
 import sys
@@ -9,4 +9,5 @@ if __name__ == "__main__":
     sys.path.insert(0, os.path.join(prefix, "lib", "cordon", "python"))
     from cordon.cli import main
 
-    sys.exit(main(sys.argv[1:]))
+    compiler = os.path.basename(os.path.realpath(__file__)).partition("-")[2]
+    sys.exit(main([compiler, *sys.argv[1:]] if compiler else sys.argv[1:]))

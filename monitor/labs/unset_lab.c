@@ -2,7 +2,7 @@
 #include "hal/emulator.h"
 #include "heap/finding.h"
 #include "heap/shadow/shadow.h"
-#include "kernel/ports/port.h"
+#include "kernel/report/uninitialised.h"
 #include "monitor/labs/lab.h"
 
 enum {
@@ -13,16 +13,10 @@ struct state {
     _Alignas(8) volatile unsigned cells[CELLS];
 };
 
-/* The monitor's own reads are ignored. The function that calls this is watched, as a program is. */
-#define WATCH_THIS_FUNCTION()                                                                      \
-    struct emulator_layout layout;                                                                 \
-    port_describe_layout(&layout);                                                                 \
-    emulator_ask(EMULATOR_WATCH, &layout, 0)
-
 static void start(void *state, struct bench *bench)
 {
     (void)bench;
-    WATCH_THIS_FUNCTION();
+    uninitialised_watch();
     shadow_poison(address_of(state), sizeof(struct state), SHADOW_RED_ZONE);
     shadow_open(address_of(state), sizeof(struct state));
 }
@@ -61,7 +55,7 @@ static void obey(void *opaque, struct call *call)
     if (!words_done(&call->words) ||
         ((cell >= CELLS || (copies && other >= CELLS)) && !lab_refuse("the cells are 0 to 3")))
         return;
-    WATCH_THIS_FUNCTION();
+    uninitialised_watch();
     if (sets)
         state->cells[cell] = other;
     else if (copies)

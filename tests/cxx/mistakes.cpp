@@ -98,6 +98,10 @@ static void reserved()
 
 static void popped()
 {
+    std::vector<int> unset;
+    unset.reserve(4);
+    unset.resize(3);
+    std::vector<int>(unset).clear();
     std::vector<char> v(7), next(7);
     v.resize(wrong ? 2 : 3);
     next = std::vector<char>();  /* a free looks at the block before its own */

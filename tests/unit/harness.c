@@ -73,6 +73,11 @@ void finding_raise(struct finding *finding)
     finding_count++;
 }
 
+void finding_make_room(void (*job)(void *argument), void *argument)
+{
+    job(argument);
+}
+
 struct finding take_finding(void)
 {
     EXPECT(finding_count == 1);

@@ -11,7 +11,7 @@ SOURCES := $(PORTABLE) $(PLUGIN) $(MOCKED_BOARDS) $(wildcard tests/unit/*.c)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS := -std=gnu11 -g -O1 -I. -fno-pie -fno-strict-aliasing -Wall -DBOARD_UART_IRQ=5 $(SANITIZE)
 LAYOUT := ram_start=0x20000000 ram_end=0x20400000 shadow=0x20010000 \
-    shadow_offset=0x1c010000 granules=0x80000 null_end=4096 descriptions_start=0 descriptions_end=0 stack_start=0x20000000 stack_end=0x20010000 \
+    shadow_offset=0x1c010000 granules=0x80000 null_end=4096 shadow_end=0x20090000 descriptions_start=0 descriptions_end=0 stack_start=0x20000000 stack_end=0x20010000 \
     reserved_start=0x20010000 reserved_end=0x20090000 globals_start=0x20090000 \
     globals_end=0x200a0000 region_start=0x200a0000 region_end=0x20400000 code_start=0x1000 \
     code_end=0x4000 mailbox_start=0 mailbox_end=0 image_id_start=0 image_id_end=0

@@ -3,7 +3,6 @@
 #include "hal/mem.h"
 #include "kernel/malloc/entry.h"
 #include "kernel/ports/settings.h"
-#include "kernel/report/backtrace.h"
 
 enum {
     LEAST_WIDE_LIMIT = 1 << 16 /* a smaller heap, as in a lab, is one whose bytes are counted */
@@ -14,13 +13,10 @@ static struct guarded heap;
 struct manager *default_heap_start(struct range space)
 {
     guarded_init(&heap, space, false);
-    if (SETTING(frames) > 1)
-        guarded_keep_callers(&heap, SETTING(frames) - 1, backtrace_caller_finder());
+    guarded_apply_settings(&heap);
     if (SETTING(wide_guards) && heap.limit >= LEAST_WIDE_LIMIT &&
         mem_region().end - space.end > heap.limit / 2)
         guarded_widen(&heap);
-    if (SETTING(quarantine) != DEFAULT_BUDGET)
-        guarded_set_budget(&heap, SETTING(quarantine), NO_SITE);
     return &heap.manager;
 }
 

@@ -18,9 +18,6 @@ int system_wait_for_byte(void);
 /* Runs the constructors and main(), then exits. */
 PUBLIC _Noreturn void cordon_run_program(int argc, char **argv);
 
-/* At a run's end: reports damage, or else leaks. */
-void look_at_the_heap(const struct roots *roots, site_t site);
-
 /* Calls what atexit() has been given, newest first. */
 void run_exit_handlers(int status);
 
@@ -30,11 +27,5 @@ void record_start(void);
 /* Starts the fuse anew, if the image has one. */
 void fuse_light(void);
 
-/* Where the timer is masked or taken over, the `cordon` command sets this and raises an NMI. */
-PUBLIC extern volatile bool cordon_fuse_request;
-
 /* Ends the run, which has reached its limit on instructions, with a look at its heap. */
 _Noreturn void fuse_blow(const struct trap *trap);
-
-/* Whether a trap is due to an uninitialised value, which has then been reported. */
-bool uninitialised_explains_trap(void);

@@ -2,14 +2,14 @@
 #include "hal/cortex_m/countdown.h"
 #include "kernel/libc/print.h"
 #include "kernel/ports/board/board.h"
-#include "kernel/ports/port.h"
+#include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/report.h"
 #include "kernel/report/verdict.h"
 
-extern const char cordon_max_steps_low[], cordon_max_steps_high[], cordon_systick_hz[];
-
-volatile bool cordon_fuse_request;
+enum {
+    SCAN_STACK = 1280 /* the bytes of stack that a look at the heap takes */
+};
 
 static uint64_t max_steps(void)
 {
@@ -35,12 +35,28 @@ static void report_fuse(const struct trap *trap)
     console_print(CHANNEL_CONTROL, "fuse\n");
 }
 
+static _Noreturn void end_run(void)
+{
+    verdict_end(SETTING(run_for) ? 0 : STATUS_FUSE);
+}
+
+static void look_and_end(void *stopped)
+{
+    const struct trap *trap = stopped;
+    runtime_forget_stack();
+    struct roots roots = {&trap->registers, trap->main_sp, .is_midway = true};
+    report_heap_at_end(&roots, site_of_instruction(trap->registers.r[REG_PC]));
+    end_run();
+}
+
+/* The crash stack is part of the shadow, which the scan needs. So that runs below the program. */
 _Noreturn void fuse_blow(const struct trap *trap)
 {
     cordon_fuse_request = false;
+    verdict.stopped = &trap->registers;
     if (!SETTING(run_for))
         report_fuse(trap);
-    struct roots roots = {&trap->registers, trap->main_sp, .is_midway = true};
-    look_at_the_heap(&roots, site_of_instruction(trap->registers.r[REG_PC]));
-    verdict_end(SETTING(run_for) ? 0 : STATUS_FUSE);
+    if (range_holds(layout_stack(), trap->main_sp - SCAN_STACK))
+        core_jump_to_stack((void *)trap, look_and_end, round_down(trap->main_sp, 8));
+    end_run();
 }

@@ -12,6 +12,7 @@
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/keep_going.h"
 #include "kernel/report/report.h"
+#include "kernel/report/uninitialised.h"
 #include "kernel/report/verdict.h"
 
 typedef void routine(void);
@@ -61,17 +62,6 @@ static void check_status(int status)
     emulator_ask(EMULATOR_CHECK_EXIT_STATUS, &kept, sizeof kept);
 }
 
-void look_at_the_heap(const struct roots *roots, site_t site)
-{
-    keep_going_undo();
-    verdict.stopped = roots->registers;
-    if (default_manager->ops->check(default_manager, site) && SETTING(leaks) != LEAKS_NONE) {
-        (void)report_leaks_as_set(roots);
-        if (runtime_report_more_leaks && !roots->is_midway)
-            runtime_report_more_leaks();
-    }
-}
-
 static _Noreturn void finish(int status, const struct roots *roots)
 {
     check_status(status);
@@ -80,7 +70,8 @@ static _Noreturn void finish(int status, const struct roots *roots)
         end[-1]();
     (void)fflush(NULL);
     countdown_stop();
-    look_at_the_heap(roots, CALLER);
+    verdict.stopped = roots->registers;
+    report_heap_at_end(roots, CALLER);
     _exit(status);
 }
 
@@ -103,9 +94,7 @@ _Noreturn void cordon_run_program(int argc, char **argv)
         report_end(false);
     }
     set_up_libc();
-    struct emulator_layout layout;
-    port_describe_layout(&layout);
-    emulator_ask(EMULATOR_WATCH, &layout, 0);
+    uninitialised_watch();
     fuse_light();
     for (routine *const *constructor = __init_array_start; constructor < __init_array_end;)
         (*constructor++)();

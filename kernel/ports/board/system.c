@@ -7,7 +7,10 @@
 #include "kernel/ports/settings.h"
 #include "kernel/report/json.h"
 #include "kernel/report/report.h"
+#include "kernel/report/uninitialised.h"
 #include "kernel/report/verdict.h"
+
+volatile bool cordon_fuse_request;
 
 void system_reset(void)
 {
@@ -76,13 +79,22 @@ void port_check_trap(const struct trap *trap)
     }
 }
 
+enum nmi_outcome core_serve_nmi(void)
+{
+    enum nmi_outcome outcome = uninitialised_serve_nmi();
+    return outcome == NMI_NOT_OURS && cordon_fuse_request ? NMI_STOPS : outcome;
+}
+
+void report_begin(void)
+{
+    if (console.mid_line)
+        report("\n");
+}
+
 void report_end(bool has_sites)
 {
-    if (has_sites && !console.framed) {
-        report("  image      ");
-        console_print_image_id(CHANNEL_REPORT);
-        report("\n");
-    }
+    if (has_sites && !console.framed)
+        report_image();
     console_print(CHANNEL_CONTROL, console.reports_are_output ? "end output\n" : "end\n");
 }
 
@@ -98,17 +110,27 @@ void system_announce_end(int status)
     }
 }
 
+void port_pause(void)
+{
+    countdown_pause();
+    if (SETTING(emulated)) /* how long the host takes is no part of the run */
+        clock_pause();
+}
+
+void port_resume(void)
+{
+    if (SETTING(emulated))
+        clock_resume();
+    countdown_resume();
+}
+
 int system_wait_for_byte(void)
 {
     int byte = io_poll();
     if (byte == IO_NONE) {
-        countdown_pause();
-        if (SETTING(emulated)) /* how long the host takes is no part of the run */
-            clock_pause();
+        port_pause();
         byte = io_get();
-        if (SETTING(emulated))
-            clock_resume();
-        countdown_resume();
+        port_resume();
     }
     return byte;
 }

@@ -18,6 +18,8 @@ PLAIN_INT32 = [
     for macro in (f"__{name}32_TYPE__", f"__{name}_LEAST32_TYPE__")
     for flag in (f"-U{macro}", f"-D{macro}={kind}")
 ]
+# Only a program with tasks pays for the check of its stack pointer in each call.
+HAS_TASKS = re.compile(r"(?m)^cordon_(prepare_stack|task_created|spawn) U")
 UNSIGNED_CHAR = (
     "note: `char` is unsigned on Arm; keep getchar()'s result in an int, or give -fsigned-char\n"
 )
@@ -40,7 +42,12 @@ class Build:
         shadow = ram_start + symbols.get("stack_size", board.number("stack-size"))
         self.symbols = dict(symbols, compiled_offset=shadow - ram_start // 8)
         self.compiler = [tools.find("arm-none-eabi-gcc"), *board.words("cpu"), "-g", "-pipe"]
-        self.compiler += [f"-B{LIBRARY}/", "-specs=nano.specs", "-specs=cordon.specs"]
+        self.compiler += [
+            f"-B{LIBRARY}/",
+            "-specs=nano.specs",
+            "-specs=cordon.specs",
+            "-specs=board.specs",
+        ]
 
     def _run(self, command: list[str]) -> bytes:
         done = subprocess.run(
@@ -51,8 +58,15 @@ class Build:
             raise Failure(f"the build failed:\n{said.rstrip()}")
         return done.stdout
 
-    def _defaults(self, sources: list[str]) -> list[str]:
+    def defaults(self) -> list[str]:
         words = ["-O0", "-DCORDON_PROGRAM", "-Wno-psabi", *PLAIN_INT32]
+        if "-fno-sanitize=all" not in self.flags:
+            words.append(f"-fasan-shadow-offset={self.symbols['compiled_offset']:#x}")
+        return words + ["-DCORDON_LACKS_TIME"] * (not self.board.has("time"))
+
+    def _suited_to(self, sources: list[str]) -> list[str]:
+        """Further defaults, for when all of a program's files are known."""
+        words = []
         if not {"-Wextra", "-W"} & set(self.flags):
             words += ["-Wtype-limits", "-Wno-error=type-limits"]
         # An enum has 4 bytes, as on a desktop, unless the program meets code built with Arm's.
@@ -62,14 +76,12 @@ class Build:
         # A vector that prebuilt code has filled would look empty.
         if has_libraries or any(source.endswith(flags.PREBUILT) for source in sources):
             words.append("-U_GLIBCXX_SANITIZE_VECTOR")
-        if "-fno-sanitize=all" not in self.flags:
-            words.append(f"-fasan-shadow-offset={self.symbols['compiled_offset']:#x}")
-        return words + ["-DCORDON_LACKS_TIME"] * (not self.board.has("time"))
+        return words
 
     def compile(self, sources: list[str]) -> list[str]:
         names = [f"{n}-{os.path.basename(path)}" for n, path in enumerate(sources)]
         objects = [os.path.join(self.folder, name + ".o") for name in names]
-        command = self.compiler + self._defaults(sources)
+        command = self.compiler + self.defaults() + self._suited_to(sources)
 
         def compile_one(source: str, path: str) -> bytes:
             if source.endswith(flags.PREBUILT):
@@ -78,21 +90,27 @@ class Build:
             own = flags.for_compiling(self.flags, source)
             return self._run([*command, *own, "-c", tools.as_operand(source), "-o", path])
 
+        said_before = self.said
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             self.said += b"".join(pool.map(compile_one, sources, objects))
         if b"due to limited range of data type" in self.said and b"char" in self.said:
             self.said += UNSIGNED_CHAR.encode()
-        return self._keep_own_names_apart(objects)
+        symbols = (
+            os.fsdecode(self._run([tools.find("arm-none-eabi-nm"), "-gP", *objects]))
+            if objects
+            else ""
+        )
+        if HAS_TASKS.search(symbols) and "-fprofile" not in self.flags:
+            self.flags, self.said = ["-fprofile", *self.flags], said_before
+            for path in objects:
+                os.remove(path)
+            return self.compile(sources)
+        return self._keep_own_names_apart(objects, symbols)
 
-    def _keep_own_names_apart(self, objects: list[str]) -> list[str]:
+    def _keep_own_names_apart(self, objects: list[str], symbols: str) -> list[str]:
         """A program's own memset or qsort is for the program: not for libc, Cordon or a wrapper."""
-        if not objects:
-            return objects
-        rows = self._run([tools.find("arm-none-eabi-nm"), "-gP", "--defined-only", *objects])
         with open(os.path.join(LIBRARY, "libc-names")) as file:
-            own = set(file.read().split()) & set(
-                re.findall(r"(?m)^(\w+) [A-Z] ", os.fsdecode(rows))
-            )
+            own = set(file.read().split()) & set(re.findall(r"(?m)^(\w+) [A-TV-Z] ", symbols))
         if not own:
             return objects
         renames = [f"--redefine-sym={name}={name}.own" for name in own]
@@ -109,7 +127,7 @@ class Build:
                 "or `apt install libstdc++-arm-none-eabi-newlib`"
             )
         wrap = "-Wl,--wrap=_ZSt24__throw_out_of_range_fmtPKcz"
-        group = ["-Wl,-u_ZdlPv,--start-group", "-lcordon", library, "-lgcc", "-Wl,--end-group"]
+        group = ["-Wl,-u_ZdlPv,--start-group", "-lcordon", library, "-Wl,--end-group"]
         return [os.path.join(self.board.folder, "cxx.o"), wrap, *group]
 
     def link(self, elf: str, inputs: list[str], memory: str = "memory.ld") -> None:

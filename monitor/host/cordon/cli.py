@@ -25,11 +25,12 @@ def add_session_options(parser: Parser) -> None:
     options.add_files_option(parser, "the program's folder; it can reach nothing else")
     parser.add_argument("--port", metavar="DEV", help="a real board's serial port")
     parser.add_argument("--json", metavar="FILE", help="write the findings and heap totals")
+    options.add_suppress_option(parser)
     parser.add_argument("--gdb", action="store_true", help="wait for a debugger; stop at a finding")
 
 
 def run(parser: Parser) -> Command:
-    """build a C or C++ program and run it under the guards; its arguments follow `--`"""
+    """run a C or C++ program, or a built X.elf, under the guards; its arguments follow `--`"""
     parser.add_argument("files", nargs="+", metavar="FILE.c")
     add_session_options(parser)
     parser.add_argument("--record", metavar="X.rep", help="write its allocations as a trace")
@@ -65,6 +66,19 @@ def flash(parser: Parser) -> Command:
     return running.flash
 
 
+def setup(parser: Parser) -> Command:
+    """from a plain build of some firmware, write the one flag that a checked build needs"""
+    from .setup import write_specs
+
+    parser.add_argument("elf", metavar="X.elf")
+    parser.add_argument("map", metavar="X.map", help="from linking with -Wl,-Map=X.map")
+    parser.add_argument("-o", dest="output", metavar="DIR", required=True, help="for cordon.specs")
+    parser.add_argument(
+        "--no-stack-guards", action="store_true", help="if tasks' stacks lie in another bank"
+    )
+    return write_specs
+
+
 def lines(parser: Parser) -> Command:
     """give source lines to a log that a terminal program saved"""
     parser.add_argument("elf", metavar="X.elf")
@@ -92,6 +106,7 @@ def test(parser: Parser) -> Command:
     options.add_board_option(parser)
     options.add_image_options(parser)
     options.add_limit_options(parser)
+    options.add_suppress_option(parser)
     parser.add_argument("--junit", metavar="FILE", help="write JUnit XML")
     parser.add_argument(
         "--jobs", type=options.amount(1, 256), metavar="N", help="default: all cores"
@@ -120,7 +135,9 @@ def replay(parser: Parser) -> Command:
     return scoring.score
 
 
-COMMANDS = {c.__name__: c for c in (run, monitor, test, replay, build, flash, lines, explain)}
+COMMANDS = {
+    c.__name__: c for c in (run, monitor, test, replay, build, flash, setup, lines, explain)
+}
 
 
 def overview() -> str:
@@ -140,6 +157,10 @@ def dispatch(words: list[str]) -> int:
     if not words:
         print(overview(), file=sys.stderr)
         return FAILED
+    if words[0] in ("cc", "c++"):
+        from .compiler import compile_or_link
+
+        return compile_or_link(words[1:], is_cxx=words[0] == "c++")
     if words[0] not in COMMANDS:
         raise Failure(f"unknown command `{words[0]}`; see `cordon --help`")
     define = COMMANDS[words[0]]

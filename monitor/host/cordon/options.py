@@ -139,3 +139,9 @@ def textbook_settings(options: argparse.Namespace, managers: list[str]) -> dict[
 
 def add_files_option(parser: Parser, meaning: str) -> None:
     parser.add_argument("--files", dest="files_folder", metavar="DIR", help=meaning)
+
+
+def add_suppress_option(parser: Parser) -> None:
+    parser.add_argument(
+        "--suppress", metavar="FILE", help="lines of KIND:PATTERN, to be counted only"
+    )

@@ -4,7 +4,6 @@ import binascii
 import json
 import os
 import re
-import select
 import shutil
 import socket
 import subprocess
@@ -20,7 +19,13 @@ class Qemu(Line):
     speaks_first = shares_memory = True
 
     def __init__(
-        self, board: Board, elf: str, more: list[str], shift: int = 0, with_plugin: bool = False
+        self,
+        board: Board,
+        elf: str,
+        more: list[str],
+        shift: int = 0,
+        with_plugin: bool = False,
+        is_firmware: bool = False,
     ) -> None:
         if "qemu" not in board.facts:
             raise Failure(f"QEMU has no model of {board.name}; use --port")
@@ -32,7 +37,11 @@ class Qemu(Line):
             more = [*more, *plugin.qemu_options(board, elf, their_plugin.fileno())]
         command = [tools.find("qemu-system-arm"), *board.words("qemu"), "-serial", "stdio"]
         command += ["-nodefaults", "-no-user-config", "-display", "none", "-nic", "none"]
-        command += ["-semihosting-config", "enable=off", "-no-reboot", "-icount", f"shift={shift}"]
+        command += ["-semihosting-config", "enable=off", "-icount", f"shift={shift}"]
+        if is_firmware:  # it may sleep and reset as it likes
+            command[-1] += ",sleep=off"
+        else:
+            command.append("-no-reboot")
         command += ["-chardev", f"socket,id=control,fd={theirs.fileno()}"]
         command += ["-chardev", f"socket,id=memory,fd={their_memory.fileno()}", "-accel", "tcg"]
         command += ["-object", "qtest,id=writer,chardev=memory,log=none"]
@@ -70,7 +79,7 @@ class Qemu(Line):
             self._greeted = True
             self._ask("qmp_capabilities")
         try:
-            self._control.settimeout(5)
+            self._control.settimeout(60)
             self._control.sendall(json.dumps({"execute": name, "arguments": arguments}).encode())
             for row in self._answers:
                 answer = json.loads(row)
@@ -119,12 +128,8 @@ class Qemu(Line):
         return int(address) if address else None
 
     def refuses_plugin(self) -> bool:
-        """Waits for the first output. QEMU ends before that if it cannot load the plugin."""
-        output = select.poll()
-        output.register(self.reader, select.POLLIN)
-        if output.poll(60_000) != [(self.reader, select.POLLHUP)]:
-            return False
-        return "plugin" in self.why_gone()
+        """QEMU ends before its first answer if it cannot load the plugin."""
+        return self._ask("query-status") is None and "plugin" in self.why_gone()
 
     def why_gone(self) -> str:
         self._process.wait()
@@ -139,9 +144,12 @@ class Qemu(Line):
 
     def stop(self) -> list[int]:
         self._ask("stop")
-        registers = self._ask("human-monitor-command", **{"command-line": "info registers"}) or ""
-        found = {name: int(value, 16) for name, value in re.findall(r"R(1[45])=(\w+)", registers)}
-        return [found["15"], found["14"] - 3] if found else []
+        found = self.registers()
+        return [found[15], found[14] - 3] if found else []
+
+    def registers(self) -> dict[int, int]:
+        text = self._ask("human-monitor-command", **{"command-line": "info registers"}) or ""
+        return {int(n): int(value, 16) for n, value in re.findall(r"\bR(\d\d)=(\w+)", text)}
 
     def wait_for_debugger(self) -> None:
         """Stops the target, which a debugger sees as a signal, until that lets it go on."""

@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
-from . import FAILED, VERSION, Failure, boards, build, options, outcome_of, port, tools
+from . import FAILED, VERSION, Failure, boards, build, image, options, outcome_of, port
+from . import prebuilt, suppressions, tools
 from .files import Files
+from .firmware import FirmwareSession
 from .qemu import Qemu
 from .recording import Recording
 from .session import Session
@@ -43,16 +45,18 @@ def gdb_options(elf: str, streams: Streams) -> list[str]:
     return ["-S", "-gdb", f"tcp:{address}"]
 
 
-def start_qemu(board: boards.Board, elf: str, chosen: argparse.Namespace, streams: Streams) -> Qemu:
+def start_qemu(
+    board: boards.Board, elf: str, chosen: argparse.Namespace, streams: Streams, is_firmware: bool
+) -> Qemu:
     more = gdb_options(elf, streams) if chosen.gdb else []
-    qemu = Qemu(board, elf, more, with_plugin=chosen.uninit == "on")
+    qemu = Qemu(board, elf, more, with_plugin=chosen.uninit == "on", is_firmware=is_firmware)
     if chosen.uninit == "off" or not qemu.refuses_plugin():
         return qemu
     with qemu:
         streams.report(
             "cordon: this QEMU cannot load the plugin, so uninitialised values go unseen\n"
         )
-    return Qemu(board, elf, more)
+    return Qemu(board, elf, more, is_firmware=is_firmware)
 
 
 @contextmanager
@@ -66,24 +70,35 @@ def open_session(
 ) -> Iterator[Session]:
     """Builds the image, and starts it in QEMU or reaches it on a port."""
     board = boards.load(chosen.board)
-    if chosen.port and (chosen.gdb or chosen.max_steps or chosen.run_for):
-        raise Failure("--gdb, --max-steps and --run-for need QEMU; on a board, use --timeout")
+    if chosen.port and (chosen.gdb or chosen.max_steps or chosen.run_for or chosen.suppress):
+        raise Failure(
+            "--gdb, --max-steps, --run-for and --suppress need QEMU; on a board, use --timeout"
+        )
     symbols = dict(symbols, emulated=int(not chosen.port), run_for=int(bool(chosen.run_for)))
+    silenced = suppressions.read(chosen.suppress) if chosen.suppress else []
+    symbols["asks_host"] = int(bool(silenced))
     steps = 0 if chosen.port or chosen.gdb else options.max_steps(chosen)
     if steps and "qemu-systick-hz" in board.facts:
         symbols = dict(symbols, **build.fuse_symbols(board, steps))
     with tempfile.TemporaryDirectory(prefix="cordon-") as folder:
-        elf = getattr(chosen, "elf", None)
-        if not elf:
+        elf, halt = getattr(chosen, "elf", None), None
+        build.check_sources(chosen.files)
+        if chosen.command == "run" and image.is_image(chosen.files[0]):
+            elf, settings = os.path.join(folder, "image.elf"), prebuilt.settings_of(chosen)
+            board, halt = prebuilt.prepare(chosen.files[0], elf, board, {**symbols, **settings})
+        elif not elf:
             elf = os.path.join(folder, "image.elf")
             streams.write(2, build.image(board, elf, chosen, symbols, monitor=monitor))
         line: port.Port | Qemu
         if chosen.port:
             line = port.Port(chosen.port)
         else:
-            line = start_qemu(board, elf, chosen, streams)
+            line = start_qemu(board, elf, chosen, streams, halt is not None)
         with line, files or nullcontext():
             session = Session(line, Symbols(elf), streams)
+            if halt is not None and isinstance(line, Qemu):
+                session = FirmwareSession(line, Symbols(elf), streams, halt)
+            session.suppressions, session.is_meant_to_stop = silenced, bool(chosen.run_for)
             session.max_steps = 0 if monitor else steps
             session.is_patient, session.files = chosen.gdb, files
             session.max_output = MOST_OUTPUT if chosen.max_output is None else chosen.max_output
@@ -142,7 +157,9 @@ def check_folder(folder: str | None) -> None:
 
 def relay(chosen: argparse.Namespace) -> int:
     outputs = [chosen.json, getattr(chosen, "record", None)]
-    tools.check_output_paths(outputs, [*chosen.files, getattr(chosen, "elf", None)])
+    tools.check_output_paths(
+        outputs, [*chosen.files, getattr(chosen, "elf", None), chosen.suppress]
+    )
     check_folder(chosen.files_folder)
     files = Files(lambda: str(chosen.files_folder)) if chosen.files_folder else None
     start = run_program if chosen.command == "run" else run_monitor
@@ -154,6 +171,7 @@ def relay(chosen: argparse.Namespace) -> int:
         body.update(status=session.status, ended=session.ended)
         body.update(findings=session.findings, heap=session.heap)
         body.update(plugin_mismatches=session.mismatches)
+        body.update(suppressed=sum(map(len, session.suppressed.values())))
     except BaseException as error:
         body["status"], body["error"] = outcome_of(error)
         raise
@@ -216,7 +234,7 @@ def flash(chosen: argparse.Namespace) -> int:
 
 
 def give_lines(chosen: argparse.Namespace) -> int:
-    """A report without an image's hash is from firmware, and has to be taken on trust."""
+    """A report without an image's hash is from an earlier release, and is taken on trust."""
     symbols = Symbols(chosen.elf)
     image_id = symbols.image_id()
     with open(chosen.log or 0, errors="surrogateescape") as file:

@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from . import FINDING, FUSE, Failure
+from . import FINDING, FUSE, Failure, suppressions
 from .files import Files
 from .line import ATTACH, CONTROL, ERR, FILE, JSON, OUT, RECORD, REPORT, Decoder, Line
 from .streams import Streams
+from .suppressions import Suppression
 from .symbols import Symbols, printable
 
 TICK = 0.25
@@ -37,7 +38,10 @@ class Session:
         self.on_message: Callable[[dict[str, Any]], None] = lambda message: None
         self.on_record: Callable[[bytes], None] = lambda row: None
 
+        self.suppressions: list[Suppression] = []
+        self.is_meant_to_stop = False  # by the fuse
         self.status: int | None = None
+        self.suppressed: dict[Suppression, set[str]] = {}  # the distinct findings of each line
         self.ended = "exit"
         self.findings: list[dict[str, Any]] = []
         self.heap: dict[str, Any] | None = None
@@ -47,6 +51,7 @@ class Session:
         self._partial = {channel: bytearray() for channel in (REPORT, JSON, RECORD, CONTROL, FILE)}
         self._output = 0
         self._seen: set[object] = set()
+        self._answer = 0  # for the target, about the finding whose report is coming
         self._is_repeat = False
         self._local = SOME_LOCAL  # the words for the one that the coming report is about
         self._wanted = ""  # the kind of input that the target waits for
@@ -95,6 +100,12 @@ class Session:
             finding["where"] = finding["where"].replace(SOME_LOCAL, self._local)
 
     def _add_finding(self, finding: dict[str, Any]) -> None:
+        steps = self.line.steps() if self.suppressions else 0
+        self._describe_finding(finding)
+        if self.suppressions:  # the target has been waiting, which is no part of its run
+            self._steps_before += self.line.steps() - steps
+
+    def _describe_finding(self, finding: dict[str, Any]) -> None:
         if "local" in finding and self.symbols:
             self._name_local(finding, self.symbols)
         sites = []
@@ -107,6 +118,13 @@ class Session:
         # The optimiser gives one line several addresses, and the target knows only addresses.
         key = (finding["code"], sites[0].get("file"), sites[0].get("line")) if sites else None
         counts = key and key[1] and finding["kind"] not in ("memory-leak", "heap-corruption")
+        if self.suppressions:
+            self._answer, line = suppressions.judge(self.suppressions, finding)
+            if line:
+                places = [(site.get("file"), site.get("line")) for site in sites]
+                self.suppressed.setdefault(line, set()).add(repr([finding["code"], places]))
+                self._is_repeat = True
+                return
         self._is_repeat = bool(counts) and key in self._seen
         self._seen.add(key)
         if not self._is_repeat:
@@ -128,9 +146,18 @@ class Session:
         text = self._partial[REPORT].decode(errors="replace")
         text, self._local = text.replace(SOME_LOCAL, self._local), SOME_LOCAL
         self._partial[REPORT].clear()
+        self._show_report(text, stream)
+
+    def _show_report(self, text: str, stream: int = 2) -> None:
         if text and not self._is_repeat:
             self.streams.report(self.symbols.rewrite(text) if self.symbols else text, stream)
         self._is_repeat = False
+        if self.suppressions and text.startswith("error[") and self.symbols:
+            self.line.write_memory(
+                self.symbols.values()["cordon_host_answer"],
+                bytes([self._answer or suppressions.STANDS]),
+            )
+            self._answer = 0
 
     def _serve_file(self, files: Files, request: str) -> None:
         """For a request that moves bytes, the last two numbers are their address and count."""
@@ -196,23 +223,27 @@ class Session:
         self.line.send_packet(data[:size])
         self._unsent = data[size:]
 
-    def _stop(self, ended: str, message: str) -> None:
+    def _stop(self, ended: str, message: str, place: list[int] | None = None) -> None:
         self.status, self.ended = FUSE, ended
         report = f"cordon: {message}\n"
-        for address in self.line.stop() if self.symbols else []:
+        for address in place or self.line.stop() if self.symbols else []:
             if self.symbols and any(os.path.isfile(f.file) for f in self.symbols.frames(address)):
                 report += self.symbols.rewrite(f"  stopped    {address:#010x}\n")
                 break
         self._end_report()
         self.streams.report(report)
 
+    def _ask_for_fuse(self) -> None:
+        if self.symbols:
+            self.line.write_memory(self.symbols.values()["cordon_fuse_request"], b"\1")
+            self.line.raise_nmi()
+
     def _blow_fuse(self) -> None:
         """Asks the target to look at its heap, and gives it as long again before it is stopped."""
         if self._has_asked_for_fuse or not self.symbols:
             self._stop("fuse", f"the fuse blew after {self.max_steps} instructions (--max-steps)")
             return
-        self.line.write_memory(self.symbols.values()["cordon_fuse_request"], b"\1")
-        self.line.raise_nmi()
+        self._ask_for_fuse()
         self._has_asked_for_fuse, self._steps_before = True, self.line.steps()
 
     def keep_alive(self) -> None:
@@ -273,6 +304,11 @@ class Session:
             else:
                 raise
         self._end_report()
+        for line, found in self.suppressed.items():
+            count = f"{len(found)} finding{'s' * (len(found) != 1)}"
+            self.streams.report(
+                f"note: {count} suppressed by {line.kind}:{printable(line.pattern)}\n"
+            )
         if self.findings or self.status is None:
             self.status = FINDING
             self.ended = "finding" if self.ended == "exit" else self.ended

@@ -30,6 +30,7 @@ class Symbols:
     def __init__(self, elf: str) -> None:
         self.elf = elf
         self._known: dict[int, list[Frame]] = {}
+        self._values: dict[str, int] = {}
 
     def _ask(self, tool: str, arguments: list[str], given: str = "") -> str:
         command = [tools.find("arm-none-eabi-" + tool), *arguments, tools.as_operand(self.elf)]
@@ -43,8 +44,10 @@ class Symbols:
         return found[1] if found else ""
 
     def values(self) -> dict[str, int]:
-        rows = [row.split() for row in self._ask("nm", ["--defined-only"]).splitlines()]
-        return {row[2]: int(row[0], 16) for row in rows if len(row) == 3}
+        if not self._values:
+            rows = [row.split() for row in self._ask("nm", ["--defined-only"]).splitlines()]
+            self._values = {row[2]: int(row[0], 16) for row in rows if len(row) == 3}
+        return self._values
 
     def _learn(self, addresses: Iterable[int]) -> None:
         new = "".join(f"{address:#x}\n" for address in set(addresses) - self._known.keys())

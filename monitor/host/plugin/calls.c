@@ -68,7 +68,7 @@ struct emulator_stack calls_frames(uint32_t call, struct emulator_range program)
 {
     struct emulator_stack stack = {0};
     for (unsigned depth = 0; call && depth < EMULATOR_FRAMES; call = calls[call].caller)
-        if (is_within(program, calls[call].site))
+        if (is_within(program, calls[call].site) && calls[call].site != IGNORING_SITE)
             stack.frames[depth++] = calls[call].site;
     return stack;
 }

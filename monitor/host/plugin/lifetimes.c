@@ -89,6 +89,8 @@ void lifetimes_note(uint32_t address, uint8_t code)
     unsigned before = usable_bytes(old), now = usable_bytes(code);
     if (shadow_is_annotation(code))
         return;
+    if (shadow_is_annotation(old))
+        before = GRANULE;
     if (code == SHADOW_OUT_OF_SCOPE) {
         end_scope(granule);
     } else if (!now) { /* a use of it is a finding of another kind */
@@ -99,6 +101,8 @@ void lifetimes_note(uint32_t address, uint8_t code)
             histories[index].freed = cpu.call;
     } else if (old == SHADOW_OUT_OF_SCOPE) {
         reenter_scope(granule, histories[index].frame);
+    } else if (now < before && histories[index].allocated) { /* free() looks for a canary there */
+        mirror_define(granule + now, GRANULE - now);
     } else if (shadow_is_heap_poison(old)) {
         histories[index] = (struct history){cpu.call};
         if (cpu.layout.heap_is_guarded && !calls_ignores(cpu.call))

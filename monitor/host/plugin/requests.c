@@ -8,7 +8,7 @@
 
 static void watch(uint32_t layout)
 {
-    if (!is_in_ram(layout, sizeof cpu.layout))
+    if (!is_in_ram(layout, sizeof cpu.layout) || !mirror_load(layout, 4).bits)
         return;
     memcpy(&cpu.layout, mirror.banks->bytes + (layout - mirror.banks->start), sizeof cpu.layout);
     cpu.call = NO_CALL;

@@ -1,14 +1,17 @@
 /* Cordon inside firmware that has its own start-up code: the capabilities come from its port. */
+#include <stdlib.h>
+
 #include "hal/cortex_m/core.h"
 #include "hal/cortex_m/thumb.h"
 #include "hal/fatal.h"
-#include "hal/io.h"
 #include "hal/irq.h"
-#include "heap/shadow/shadow.h"
-#include "kernel/include/cordon.h"
+#include "heap/shadow/globals.h"
+#include "kernel/malloc/allocation.h"
+#include "kernel/ports/firmware/firmware.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/report.h"
+#include "kernel/report/uninitialised.h"
 #include "kernel/report/verdict.h"
 
 enum {
@@ -16,20 +19,12 @@ enum {
     STARTED = 0x53544152, /* unlike `true`, not to be found by chance in uncleared RAM */
 };
 
-extern const struct cordon_port cordon_port;
-extern const char cordon_main[]; /* main(), or 0 if the firmware has none */
-
 /* The main stack's start while that is the only stack. It lies by the shadow, where an
  * overflow comes last. */
 extern addr_t cordon_stack_floor[];
 
 static unsigned started;
-static bool constructed;
-
-void io_put(uint8_t byte)
-{
-    cordon_port.put((char)byte);
-}
+static bool constructed, has_greeted;
 
 _Noreturn void fatal_stop(int status)
 {
@@ -46,7 +41,7 @@ static struct range region(void)
 static const char *find_problem(void)
 {
     struct range usable = {layout_reserved().end, layout_ram().end}, heap = region();
-    if (!range_holds(usable, core_stack_pointer()))
+    if (!range_holds(usable, core_stack_pointer()) && SETTING(stack_guards))
         return "the stack lies outside Cordon's RAM";
     if (heap.start < usable.start || heap.end > usable.end)
         return "the region lies outside Cordon's RAM";
@@ -67,6 +62,8 @@ bool port_try_to_start(void)
         started = STARTED;
         *cordon_stack_floor = MIN(layout_stack().start, core_stack_pointer());
         core_set_boot_mark();
+        globals_attract_hooks();
+        uninitialised_watch();
     }
     return started == STARTED;
 }
@@ -83,17 +80,32 @@ __attribute__((constructor)) static void construct(void)
     (void)port_try_to_start();
 }
 
+static void say_what_is_unchecked(void)
+{
+    bool checks_heap = linker_value((const char *)malloc) == address_of(own_malloc);
+    if (has_greeted || (checks_heap && SETTING(stack_guards)))
+        return;
+    has_greeted = true;
+    report_begin();
+    report("cordon: unchecked:%s%s checked: globals%s%s\n",
+           checks_heap ? "" : " the firmware's own malloc;",
+           SETTING(stack_guards) ? "" : " locals;", checks_heap ? ", the heap" : "",
+           SETTING(stack_guards) ? ", locals" : "");
+    report_end(false);
+}
+
 PUBLIC void cordon_start(void)
 {
     port_ensure_started();
     if (!constructed)
         verdict_refuse("start-up must run constructors: __libc_init_array()");
+    say_what_is_unchecked();
 }
 
 /* Start-up code runs in thread mode, on the main stack, and not under main(). */
 static bool is_past_startup(void)
 {
-    for (addr_t slot = core_stack_pointer(); is_shadowed(slot); slot += 4)
+    for (addr_t slot = core_stack_pointer(); could_be_stack(slot); slot += 4)
         if (thumb_callee(WORD(slot)) / 2 == MAX(SETTING(main), 2) / 2)
             return true;
     return irq_active();
@@ -117,30 +129,16 @@ void port_allow_other_stacks(void)
     *cordon_stack_floor = 0;
 }
 
-/* Firmware does not run under the plugin. */
-void port_describe_layout(struct emulator_layout *layout)
-{
-    *layout = (struct emulator_layout){0};
-}
-
 bool port_owns_console(void)
 {
     return false;
 }
 
-void port_announce_finding(const struct finding *finding, const struct backtrace *backtrace)
-{
-    (void)finding, (void)backtrace;
-}
-
 void port_check_trap(const struct trap *trap)
 {
     (void)trap;
-}
-
-void report_end(bool has_sites)
-{
-    (void)has_sites;
+    if (uninitialised_explains_trap())
+        verdict_end(STATUS_FINDING);
 }
 
 _Noreturn void port_stop_at_finding(void)

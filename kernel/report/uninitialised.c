@@ -1,11 +1,9 @@
-/* Uses of uninitialised values. The QEMU plugin finds them, and they are reported here. */
-#include "hal/cortex_m/core.h"
+#include "kernel/report/uninitialised.h"
+
 #include "hal/emulator.h"
 #include "heap/manager.h"
 #include "heap/shadow/shadow.h"
 #include "heap/shadow/variable_names.h"
-#include "kernel/ports/board/board.h"
-#include "kernel/ports/port.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/keep_going.h"
 #include "kernel/report/verdict.h"
@@ -13,16 +11,18 @@
 LINKER_RANGE(strings)    /* the string functions that read whole words */
 LINKER_RANGE(arithmetic) /* libm, and the compiler's floating point and division */
 
+extern const char cordon_fault_address[]; /* of the fault handler, or 0 if it is not linked */
+
 static bool must_stop;
 
-void port_describe_layout(struct emulator_layout *layout)
+void uninitialised_describe(struct emulator_layout *layout)
 {
     must_stop = false;
     *layout = (struct emulator_layout){
         address_of(cordon_shadow_offset),
         default_manager->ops->guards,
-        (addr_t)(uintptr_t)cordon_fault_handler & ~1U,
-        {layout_runtime().end, layout_code().end},
+        address_of(cordon_fault_address) & ~1U,
+        {layout_runtime().end, layout_runtime().start}, /* this wraps round: all other code */
         {layout_strings().start, layout_strings().end},
         {layout_arithmetic().start, layout_arithmetic().end},
     };
@@ -64,9 +64,8 @@ static void report(const struct emulator_finding *found)
         finding.frame_offset = found->frame_offset;
         name_guarded_local(&finding, found);
     }
-    must_stop = !SETTING(keep_going);
-    if (must_stop || keep_going_is_new(&finding))
-        verdict_add(&finding, &used);
+    if (!verdict_is_silenced() && (!SETTING(keep_going) || keep_going_is_new(&finding)))
+        must_stop = verdict_add(&finding, &used) && !SETTING(keep_going);
 }
 
 /* Reports the finding that is waiting. False if there is none. */
@@ -81,11 +80,9 @@ static bool take_finding(void)
     return found.use;
 }
 
-enum nmi_outcome core_serve_nmi(void)
+enum nmi_outcome uninitialised_serve_nmi(void)
 {
-    if (take_finding())
-        return must_stop ? NMI_STOPS : NMI_SERVED;
-    return cordon_fuse_request ? NMI_STOPS : NMI_NOT_OURS;
+    return !take_finding() ? NMI_NOT_OURS : must_stop ? NMI_STOPS : NMI_SERVED;
 }
 
 bool uninitialised_explains_trap(void)
