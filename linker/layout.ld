@@ -81,7 +81,7 @@ SECTIONS
 
     .cordon_data : { *libcordon*.a:*(.data .data.*) . = ALIGN(8); } > RAM AT > FLASH
     .cordon_bss (NOLOAD) : {
-        *libcordon*.a:*(.bss .bss.*)
+        *libcordon*.a:*(SORT_BY_ALIGNMENT(.bss*))
         cordon_mailbox_start = .;
         . += MIN(MAX(LENGTH(RAM) / 256, 128), 4096);
         cordon_mailbox_end = .;
@@ -95,8 +95,7 @@ SECTIONS
         *lib[cgm]*.a:*(.data .data.*)
         . = ALIGN(8);
         cordon_first_gap_start = .;
-        . += 16;
-        . = ALIGN(32);
+        . = cordon_descriptions_end > cordon_descriptions_start ? ALIGN(. + 16, 32) : .;
         cordon_first_gap_end = .;
         *(.data .data.*)
         . = ALIGN(8);

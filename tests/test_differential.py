@@ -46,7 +46,9 @@ def test_every_wrapped_function_is_called():
     called = re.findall(r"\w+", "".join(path.read_text() for path in FOLDER.glob("*.c")))
     called += re.findall(r"\w+", streams_program(0))
     called += [name + suffix for name in ("modf", "frexp", "remquo") for suffix in "fl"]
-    wrapped = re.findall(r"--wrap=([a-z]\w+)", (LIBRARY / "cordon.specs").read_text())
+    wrapped = re.findall(
+        r"--wrap=([a-z]\w+)", (LIBRARY / "cordon.specs").read_text().partition("*link:")[2]
+    )
     assert len(wrapped) > 100 and not set(wrapped) - set(called)
 
 

@@ -22,9 +22,9 @@ tidy '' '-std=gnu11 -D_GNU_SOURCE -I.' monitor/host
 tidy '' '-std=gnu11 -I. -Itests/unit' tests/unit tests/fuzz
 # These hold bugs on purpose, which the analyser would find; the corrected twins are linted.
 tidy '-clang-analyzer-*,-cert-*,-bugprone-suspicious-*,-bugprone-not-null-*,-bugprone-misplaced-*' \
-    "$target -w -DFIXED -DSHIFT=0 -DCOUNT=1 -DSLOTS=1 -DREQUESTS=\"\"" \
+    "$target -w -DFIXED -DHEAP_KIND=4 -DSHIFT=0 -DCOUNT=1 -DSLOTS=1 -DREQUESTS=\"\"" \
     tests/findings tests/programs tests/managers tests/exercises tests/examples tests/firmware tests/malloc_lab \
-    tests/bench tests/differential tests/uninitialised
+    tests/bench tests/differential tests/uninitialised tests/rtos
 tidy '-clang-analyzer-*,-bugprone-sizeof-expression,-bugprone-branch-clone' \
     '-isystem /usr/include/stb -isystem /usr/share/duktape' tests/real
 

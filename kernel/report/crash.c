@@ -3,10 +3,8 @@
 #include "hal/cortex_m/thumb.h"
 #include "hal/emulator.h"
 #include "heap/guarded/header.h"
-#include "heap/manager.h"
 #include "heap/shadow/check_access.h"
 #include "heap/shadow/globals.h"
-#include "kernel/console/console.h"
 #include "kernel/hooks/access.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/report/verdict.h"
@@ -27,17 +25,6 @@ static const char *const causes[] = {
     [TRAP_STACK] = "",
     [TRAP_COUNTDOWN] = "a SysTick interrupt without a handler",
 };
-
-/* Firmware's stack usually lies above Cordon's variables, and so has gone through them. */
-static void forget_what_the_stack_overran(void)
-{
-    if (layout_stack().end > address_of(&verdict)) {
-        verdict = (struct verdict){0};
-        console = (struct console){0};
-        tasks = (struct tasks){0};
-        annexes = NULL;
-    }
-}
 
 /* The first words of a new block hold the canary. A member's offset may have been added. */
 static bool looks_unset(addr_t address)
@@ -61,7 +48,7 @@ _Noreturn void core_trapped(const struct trap *trap)
         (trap->on_main_stack && port_stack_has_overrun(sp))) {
         finding = (struct finding){FINDING_STACK_OVERFLOW, ACTION_OTHER, finding.site,
                                    .detail = "the stack is used up"};
-        forget_what_the_stack_overran();
+        verdict_forget_what_the_stack_overran();
     } else if (pc < NULL_PAGE) {
         finding.kind = FINDING_NULL;
         finding.detail = "a call through a null pointer";

@@ -4,6 +4,7 @@
 #include "hal/emulator.h"
 #include "hal/fatal.h"
 #include "hal/irq.h"
+#include "heap/manager.h"
 #include "heap/shadow/shadow.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
@@ -62,11 +63,11 @@ static bool is_fatal(enum finding_kind kind)
     return kind == FINDING_NULL || kind == FINDING_STACK_OVERFLOW || kind == FINDING_CPU_FAULT;
 }
 
-/* Where flash starts at address 0, so does the vector table, which firmware may look up. */
+/* After a reset the vector table is at address 0, and firmware may look it up. */
 static bool reads_vector_table(const struct finding *finding)
 {
     return finding->kind == FINDING_NULL && finding->action == ACTION_READ &&
-           !layout_code().start && finding->address < VECTOR_TABLE_BYTES &&
+           finding->address < VECTOR_TABLE_BYTES &&
            thumb_follows_vtor(site_return_address(finding->site));
 }
 
@@ -95,6 +96,16 @@ void finding_raise(struct finding *finding)
     verdict.suppressed += verdict.has_just_suppressed;
     if (!verdict.has_just_suppressed && !reads_vector_table(finding))
         finding_make_room(judge, finding);
+}
+
+void verdict_forget_what_the_stack_overran(void)
+{
+    if (layout_stack().end > address_of(&verdict)) {
+        verdict = (struct verdict){0};
+        console = (struct console){0};
+        tasks = (struct tasks){0};
+        annexes = NULL;
+    }
 }
 
 _Noreturn void verdict_end(int status)

@@ -27,6 +27,9 @@ bool verdict_add(struct finding *finding, struct backtrace *backtrace);
 /* Whether the running code is between cordon_suppress_begin() and its end. */
 bool verdict_is_silenced(void);
 
+/* Firmware's main stack usually lies above Cordon's variables, so an overflow goes through them. */
+void verdict_forget_what_the_stack_overran(void);
+
 /* Ends the run with `status`, or with STATUS_FINDING if there was one. */
 _Noreturn void verdict_end(int status);
 

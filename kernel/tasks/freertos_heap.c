@@ -58,19 +58,29 @@ static struct part *part_holding(addr_t address)
 
 /* ---- All the parts as one manager */
 
+static addr_t allocate_in(struct part *part, bytes_t size, bytes_t align, site_t site)
+{
+    addr_t start = guarded_alloc(&part->heap, size, align, site);
+    if (start) {
+        irq_state mask = irq_lock();
+        state.counts.free_bytes -= chunk_size(chunk_of(start));
+        state.counts.least_free_bytes = MIN(state.counts.least_free_bytes, state.counts.free_bytes);
+        state.counts.allocations++;
+        irq_unlock(mask);
+    }
+    return start;
+}
+
+/* A full part would give up its quarantine, so one with untouched room comes first. */
 static addr_t allocate_in_parts(struct manager *self, bytes_t size, bytes_t align, site_t site)
 {
     (void)self;
-    EACH_PART (part) {
-        addr_t start = guarded_alloc(&part->heap, size, align, site);
-        if (start) {
-            irq_state mask = irq_lock();
-            state.counts.free_bytes -= chunk_size(chunk_of(start));
-            state.counts.least_free_bytes =
-                MIN(state.counts.least_free_bytes, state.counts.free_bytes);
-            state.counts.allocations++;
-            irq_unlock(mask);
-            return start;
+    addr_t start = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        EACH_PART (part) {
+            bool has_room = (part->heap.chunks.limit - part->heap.chunks.bump) / 2 > size;
+            if (has_room == !pass && (start = allocate_in(part, size, align, site)))
+                return start;
         }
     }
     return state.has_unchecked ? address_of(__real_pvPortMalloc(size)) : 0;

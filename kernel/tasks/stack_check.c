@@ -8,8 +8,9 @@
 #include "kernel/report/verdict.h"
 
 enum {
-    MARGIN = 64,       /* for the registers that an interrupt and a switch push */
-    NEIGHBOURS = 4096, /* a frame might reach from one stack into another that is this close */
+    MARGIN = 64,         /* for the registers that an interrupt and a switch push */
+    SHARED_MARGIN = 384, /* on a stack that this file's own functions run on too */
+    NEIGHBOURS = 4096,   /* a frame might reach from one stack into another that is this close */
     UNKNOWN_WINDOW = 256,
 };
 
@@ -41,6 +42,8 @@ static void report_overflow(void *stopped)
         FINDING_STACK_OVERFLOW, ACTION_OTHER, site_of_instruction(overflow.registers.r[REG_PC]),
         .detail = overflow.task ? "a task's stack is used up" : "the stack is used up"};
     struct backtrace backtrace;
+    if (!overflow.task)
+        verdict_forget_what_the_stack_overran();
     verdict.reporting = true;
     backtrace_of_trap(&backtrace, &overflow.registers);
     if (overflow.task)
@@ -79,26 +82,31 @@ void stack_window_left(void *entered)
     emulator_ignore();
     const struct entered *saved = entered;
     addr_t sp = address_of(saved + 1);
-    if (!port_is_checking() || verdict.reporting)
+    bool has_own_stack = sp - core_process_stack_pointer() < MARGIN,
+         was_lent = tasks.has_lent_main_stack;
+    tasks.has_lent_main_stack |= has_own_stack;
+    bool is_checking = port_is_checking() && !verdict.reporting;
+    tasks.has_lent_main_stack = was_lent;
+    if (!is_checking)
         return;
     struct overflow state = {
         {{[7] = saved->r7, [REG_SP] = sp, [REG_LR] = saved->lr, [REG_PC] = saved->pc - 3}}};
-    bool is_announced = tasks.announced && sp - core_process_stack_pointer() < MARGIN;
+    bool is_announced = tasks.announced && has_own_stack;
     addr_t top = is_announced ? 0 : top_of_frame(&state.registers);
     state.task = is_announced ? tasks.announced : task_at(top);
     struct range stack = state.task ? state.task->stack : main_stack();
+    addr_t limit = stack.start + (has_own_stack ? MARGIN : SHARED_MARGIN);
     if (!state.task && !range_holds(stack, top)) {
         stack_window = (struct stack_window){sp - UNKNOWN_WINDOW, 2 * UNKNOWN_WINDOW};
         if (!tasks.all && !range_holds(stack, sp + UNKNOWN_WINDOW))
             stack_window = (struct stack_window){0, ~0U};
-    } else if (sp >= stack.start + MARGIN) {
-        stack_window =
-            (struct stack_window){stack.start + MARGIN, stack.end - stack.start - MARGIN};
+    } else if (sp >= limit) {
+        stack_window = (struct stack_window){limit, stack.end - limit};
         if (!irq_active())
             latest_start = stack.start;
         if (is_announced)
             stack_check_follow(state.task);
-    } else if (state.task && sp - core_process_stack_pointer() < MARGIN) {
+    } else if (has_own_stack) {
         report_overflow(&state); /* the main stack has room */
     } else {
         core_jump_to_stack(&state, report_overflow, address_of(cordon_crash_stack));

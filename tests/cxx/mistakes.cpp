@@ -155,7 +155,7 @@ static void moved()
 
 #define CASE(name)                                                                                 \
     if (!std::strcmp(argv[1], #name))                                                              \
-    name()
+    unknown(name)()
 
 int main(int, char **argv)
 {

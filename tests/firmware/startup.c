@@ -7,11 +7,13 @@
 extern char data_values[], data_start[], bss_start[], bss_end[], stack_top[];
 extern void (*const constructors_start[])(void), (*const constructors_end[])(void);
 int main(void);
-void PendSV_Handler(void), timer_handler(void);
+__attribute__((weak)) void SVC_Handler(void), PendSV_Handler(void), timer_handler(void);
 
 /* Optional: with it, a fault is reported like any other finding. */
-#ifndef FAULT_HANDLER
+#if !defined FAULT_HANDLER && defined __CORDON__
 #define FAULT_HANDLER cordon_fault_handler
+#elif !defined FAULT_HANDLER
+#define FAULT_HANDLER 0
 #endif
 
 /* This is checked code too. It runs before Cordon has started, so nothing that it does counts. */
@@ -27,9 +29,14 @@ void Reset_Handler(void)
     halt(main());
 }
 
-__attribute__((section(".vectors"), used)) static void *const vectors[] = {
-    stack_top,     Reset_Handler,           [3] = FAULT_HANDLER, [14] = PendSV_Handler,
-    timer_handler, [16 + 8] = timer_handler};
+__attribute__((section(".vectors"), used)) static void *const vectors[] = {stack_top,
+                                                                           Reset_Handler,
+                                                                           [3] = FAULT_HANDLER,
+                                                                           [11] = SVC_Handler,
+                                                                           [14] = PendSV_Handler,
+                                                                           timer_handler,
+                                                                           [16 + 8] =
+                                                                               timer_handler};
 
 #ifdef __ARM_ARCH_6M__
 void uart_start(void)
@@ -58,7 +65,6 @@ void uart_start(void)
 {
     REGISTER(0x40004010) = 217;
     REGISTER(0x40004008) = 3;
-    (void)REGISTER(0x40004000); /* makes QEMU deliver input */
 }
 
 void uart_put(char byte)

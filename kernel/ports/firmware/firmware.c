@@ -13,6 +13,7 @@
 #include "kernel/report/report.h"
 #include "kernel/report/uninitialised.h"
 #include "kernel/report/verdict.h"
+#include "kernel/tasks/task.h"
 
 enum {
     SMALLEST_REGION = 256,
@@ -28,6 +29,7 @@ static bool constructed, has_greeted;
 
 _Noreturn void fatal_stop(int status)
 {
+    tasks.has_lent_main_stack = false; /* in case `fatal` resets the chip */
     cordon_port.fatal(status);
     for (;;)
         irq_wait();
@@ -103,8 +105,9 @@ PUBLIC void cordon_start(void)
 }
 
 /* Start-up code runs in thread mode, on the main stack, and not under main(). */
-static bool is_past_startup(void)
+__attribute__((noinline)) static bool is_past_startup(void)
 {
+    emulator_ignore();
     for (addr_t slot = core_stack_pointer(); could_be_stack(slot); slot += 4)
         if (thumb_callee(WORD(slot)) / 2 == MAX(SETTING(main), 2) / 2)
             return true;
@@ -115,8 +118,8 @@ static bool is_past_startup(void)
  * mark tells the two apart, unless the firmware has overwritten the register that holds it. */
 bool port_is_checking(void)
 {
-    return started == STARTED &&
-           (core_on_process_stack() || core_has_boot_mark() || is_past_startup());
+    return started == STARTED && (core_has_boot_mark() || core_on_process_stack() ||
+                                  tasks.has_lent_main_stack || is_past_startup());
 }
 
 bool port_stack_has_overrun(addr_t sp)

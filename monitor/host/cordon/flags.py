@@ -8,7 +8,7 @@ C = (".c", ".i")
 CXX = (".cc", ".cp", ".cxx", ".cpp", ".CPP", ".c++", ".C", ".ii")
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".H", ".tcc", ".inc")
 SOURCES = (*C, *CXX, ".s", ".S", ".sx")
-PREBUILT = (".o", ".a")
+PREBUILT = (".o", ".obj", ".a")
 
 TAKE_A_VALUE = ["-I", "-D", "-U", "-l", "-L", "-isystem", "-iquote", "-idirafter"]
 TAKE_A_VALUE += ["-include", "-imacros", "-Xlinker", "--param"]

@@ -45,10 +45,8 @@ class Image:
             if (elf["e_machine"], elf["e_type"], elf.little_endian) != ("EM_ARM", "ET_EXEC", True):
                 raise Failure(f"{path} is not a program for a Cortex-M")
             self.entry: int = elf["e_entry"]
-            self.loaded = [
-                range(part["p_paddr"], part["p_paddr"] + part["p_filesz"])
-                for part in elf.iter_segments()
-                if part["p_type"] == "PT_LOAD" and part["p_filesz"]
+            self._segments = [
+                elf["e_phoff"] + n * elf["e_phentsize"] for n in range(elf.num_segments())
             ]
             self.sections = [
                 Section(
@@ -87,6 +85,11 @@ class Image:
         offset = self._offset(address, 4)
         self.data[offset : offset + 4] = value.to_bytes(4, "little")
 
+    def leave_ram_alone(self) -> None:
+        """At each reset QEMU would clear what the file has no bytes for, which a chip does not."""
+        for at in self._segments:
+            self.data[at + 20 : at + 24] = self.data[at + 16 : at + 20]  # p_memsz = p_filesz
+
     def vector_table(self) -> int | None:
         """The lowest place that holds a stack pointer and then the entry, a Thumb address. Failing
         that, the first section that starts with some such pair."""
@@ -102,7 +105,7 @@ class Image:
         is_code = lambda address: any(
             0 <= address - s.start < s.size for s in sections
         )  # noqa: E731
-        tables = [(at, pc) for at, sp, pc in pairs if sp and sp % 4 == 0 and pc % 2 and is_code(pc)]
+        tables = [(at, pc) for at, sp, pc in pairs if sp and pc % 2 and is_code(pc)]
         return next(
             (at for at, pc in tables if pc == self.entry | 1), tables[0][0] if tables else None
         )

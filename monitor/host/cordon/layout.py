@@ -75,7 +75,10 @@ class Layout:
             self.initial_sp - 1
         ):
             end = self.initial_sp
-        return end // 8 * 8
+        moves = any(0 <= self.initial_sp - s.start <= s.size + 8 for s in self.sections)
+        if 0 < self.initial_sp - self.bank.start < (end - self.bank.start) // 4 and not moves:
+            end = self.initial_sp  # the shadow of all that is declared would crowd out the stack
+        return -(-end // 8) * 8
 
     def _holds_variables(self, section: Output) -> bool:
         if self.flash.holds(section.start) or section.start == self.vectors:

@@ -40,7 +40,7 @@ def prepare(
 ) -> tuple[Board, int | None]:
     """Writes the copy. For firmware, returns its `halt`, and the board with the RAM that it uses."""
     image = Image(path)
-    if "cordon_setting_hosted" not in image.values:
+    if "cordon_setting_leaks" not in image.values:
         raise Failure(
             f"{path} was not built with this Cordon; see `cordon setup --help`, or use cordon-cc"
         )
@@ -56,6 +56,7 @@ def prepare(
     halt = None
     if "cordon_port" in image.values:
         halt = firmware.take_over(image, board.memories["flash"].start)
+        image.leave_ram_alone()
         start, end = (image.values[f"cordon_ram_{side}"] for side in ("start", "end"))
         board = board._replace(memories={**board.memories, "ram": Memory(start, end - start)})
         settings = dict(settings, wide_guards=0)

@@ -47,7 +47,7 @@ cordon_code_end = {flash.end:#x};
 cordon_first_constant = {first_constant:#x};
 cordon_globals_end = {globals_end};
 cordon_stack_start = {stack_start};
-cordon_stack_end = {stack_end};
+cordon_stack_end = ABSOLUTE({stack_end}) & ~7;
 cordon_stack_guards = {stack_guards};
 {assignments}
 INCLUDE cordon-firmware.ld

@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+enum {
+    VECTOR_TABLE_BYTES = 1024
+};
+
 struct mirror mirror;
 
 void mirror_forget(void)
@@ -66,6 +70,8 @@ struct value mirror_load_slowly(uint32_t address, unsigned size)
 {
     if (is_in_ram(address, size))
         return load_undefined(address, size);
+    if (address < VECTOR_TABLE_BYTES) /* a core boots from 0, so flash appears there too */
+        address += mirror.banks[1].start;
     for (const struct bank *bank = mirror.banks + 1; bank < mirror.banks + BANKS; bank++)
         if (bank->bytes && (uint64_t)(address - bank->start) + size <= bank->size)
             return constant(read_bytes(bank->bytes + (address - bank->start), size));
