@@ -53,6 +53,7 @@ struct finding {
     unsigned count;     /* of leaked blocks */
     addr_t culprit;     /* the first byte at fault */
     const char *detail; /* for ACTION_OTHER */
+    bool is_late; /* the site is where it was noticed, as it always is for a heap-corruption */
 
     /* What lies at or next to the culprit. A variable uses only the block's start and size. */
     enum object_kind object;

@@ -88,12 +88,13 @@ extern struct manager *(*span_lookup)(addr_t address);
 extern struct annex {
     struct manager *manager;
     bool (*holds)(addr_t address);
-    /* For the leak scan. The first is given each pointer, and the second then follows those in the
-     * blocks newly reached, and says whether there were any. The third visits the blocks that
-     * were or were not reached, and forgets which. */
-    void (*reach)(addr_t pointer);
+    /* For the leak scan, with interrupts masked. `reach` is given each pointer. `follow` follows
+     * those in the blocks newly reached, and says whether there were any. `finish` visits the
+     * blocks that were, or were not, reached. */
+    void (*begin)(struct leak_scan *scan);
+    void (*reach)(struct leak_scan *scan, addr_t pointer);
     bool (*follow)(struct leak_scan *scan);
-    void (*finish)(bool reached, block_visitor *visit, void *context);
+    void (*finish)(struct leak_scan *scan, bool reached, block_visitor *visit, void *context);
     struct annex *next;
 } * annexes;
 

@@ -4,6 +4,7 @@ PROVIDE(cordon_quarantine = 0x80000000); /* this value: a quarter of the heap's 
 PROVIDE(cordon_frames = 1);              /* frames kept for each allocation and free */
 PROVIDE(cordon_leaks = 1);               /* at exit: 0 none, 1 lost, 2 all */
 PROVIDE(cordon_keep_going = 0);
+PROVIDE(cordon_checks = 0); /* what the code was compiled with: 0 all, 1 writes, 2 heap */
 PROVIDE(cordon_null_size = 4096); /* 0: the firmware reads its flash from address 0 on purpose */
 PROVIDE(cordon_hosted = 0); /* 1: the `cordon` command gives main() its arguments */
 PROVIDE(cordon_emulated = 0);       /* 1: it runs in QEMU, where waiting need take no time */

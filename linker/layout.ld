@@ -117,7 +117,8 @@ SECTIONS
 
     cordon_globals_start = ADDR(.data);
     cordon_region_start = cordon_globals_end;
-    cordon_region_end = cordon_ram_end;
+    /* The last granule stays open, as the hooks take it for all that lies above RAM. */
+    cordon_region_end = cordon_ram_end - 8;
 }
 
 /* Memory that the image leaves unused, where an emulator can load a trace. */

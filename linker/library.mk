@@ -20,8 +20,9 @@ CFLAGS := -std=gnu11 -g -I. $(WARNINGS) -MMD -MP -ffile-prefix-map=$(CURDIR)=cor
 HEAPS := fast implicit explicit segregated arena
 
 # The small library has kernel/ports/small.c instead of these.
-DETAILS := heap/shadow/variable_names.c heap/shadow/fake_frames.c kernel/report/uninitialised.c kernel/console/frames.c kernel/ports/settings.c \
-    $(addprefix kernel/report/,backtrace.c holders.c keep_going.c wording.c)
+DETAILS := $(addprefix heap/shadow/,variable_names.c fake_frames.c gap_tables.c) kernel/console/frames.c \
+    kernel/ports/settings.c hal/cortex_m/stack_limit.c kernel/tasks/stack_check.c \
+    $(addprefix kernel/report/,backtrace.c ending.c full.c holders.c keep_going.c suppress.c uninitialised.c wording.c)
 SMALL := kernel/ports/small.c
 
 # A board has one or the other, by its `time` capability.
@@ -47,25 +48,32 @@ OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(C
 HEAP_CORE := $(addprefix heap/,chunks/bins.c chunks/chunks.c guarded/check.c guarded/validate.c guarded/guarded.c \
     guarded/operations.c guarded/quarantine.c guarded/walk.c)
 
-# The access hooks are in both, as a board's are compiled for the size of its RAM.
+# A board has its own of these: the hooks for the size of its RAM, and all for speed.
+FAST_PATHS := kernel/hooks/access.c heap/shadow/check_access.c kernel/libc/checks.c kernel/libc/string.c
 FREERTOS := $(wildcard kernel/tasks/freertos*.c)
-FIRMWARE_ONLY := $(wildcard kernel/ports/firmware/*.c) $(FREERTOS) kernel/hooks/access.c
+FIRMWARE_ONLY := $(wildcard kernel/ports/firmware/*.c) $(FREERTOS) $(FAST_PATHS)
 BOARD_ONLY := hal/drivers/uart.c $(addprefix hal/cortex_m/,startup.c mpu.c countdown.c) \
-    $(filter-out $(OPTIONAL),$(wildcard kernel/ports/board/*.c)) kernel/report/json.c \
-    kernel/hooks/access.c
+    $(filter-out $(OPTIONAL),$(wildcard kernel/ports/board/*.c)) kernel/report/json.c $(FAST_PATHS)
 COMMON := heap/core.c $(filter-out $(HEAP_CORE) $(OPTIONAL) $(FIRMWARE_ONLY) $(BOARD_ONLY) \
     hal/boards/% monitor/host/%,\
     $(sort $(shell find hal heap kernel monitor -name '*.c')))
 
-# ---- A few builds serve every core. These are the compiler's multilib folders for each.
+# No backtrace starts inside these, so they do without tables to unwind their frames.
+NEVER_UNWOUND := hal/mem.c hal/cortex_m/thumb.c hal/cortex_m/unwind.c heap/site.c heap/guarded/leaks.c \
+    $(addprefix heap/shadow/,fake_frames.c frames.c gap_tables.c globals.c variable_names.c) \
+    $(addprefix kernel/report/,holders.c keep_going.c leaks.c report.c site_groups.c suppress.c wording.c)
 
-FAMILIES := v6-m v6-m-small v7-m v7e-m-hard
-FLAGS_v6-m := -mcpu=cortex-m0 -Os
-FLAGS_v6-m-small := $(FLAGS_v6-m) -fno-expensive-optimizations \
-    -fno-forward-propagate -fno-tree-ter -fno-unwind-tables
+# ---- A few builds serve every core. These are the compiler's multilib folders for each. Firmware
+# gets one that is compiled for size, and a board with flash to spare one for speed.
+
+FAMILIES := v6-m v7-m v7e-m-hard
+FOR_SIZE := -Os -fno-move-loop-invariants
+CORE_v6-m := -mcpu=cortex-m0
+CORE_v7-m := -mcpu=cortex-m3
+CORE_v7e-m-hard := -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16
+$(foreach name,$(FAMILIES),$(eval FLAGS_$(name) := $(CORE_$(name)) $(FOR_SIZE))\
+    $(eval FLAGS_$(name)-speed := $(CORE_$(name)) -O2))
 INLINING := --param=max-inline-insns-auto=120 --param=inline-unit-growth=400
-FLAGS_v7-m := -mcpu=cortex-m3 -O2
-FLAGS_v7e-m-hard := -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16 -O2
 MULTILIBS := $(shell $(TOOLS)gcc -print-multi-lib | cut -d';' -f1 | grep -E '^thumb/v[0-9e.]+-m')
 family_of = $(if $(findstring v6-m,$1)$(findstring .base,$1),v6-m,$(if \
     $(findstring hard,$1),v7e-m-hard,v7-m))
@@ -104,33 +112,37 @@ endef
 heap_archives = $(foreach heap,$(HEAPS),$(eval \
     $(call archive,$1,$2,-$(heap),$(call objects,$3,kernel/malloc/heaps/$(heap).c))))
 
-in_firmware = $(FIRMWARE_ONLY) $(if $(filter %-small,$1),$(filter-out $(DETAILS),$(COMMON)) $(SMALL),$(COMMON))
-
-define family
+define common_objects
+$(call objects,$1,$(NEVER_UNWOUND)): CFLAGS += -fno-unwind-tables
 $(call objects,$1,$(HEAP_CORE)): CFLAGS += -flto $(if $(filter -O2,$(FLAGS_$1)),$(INLINING))
 $(BUILD)/objects/$1/heap/core.o: $(call objects,$1,$(HEAP_CORE))
 	$(TOOLS)gcc $(FLAGS_$1) -g -ffile-prefix-map=$(CURDIR)=cordon -ffunction-sections -fdata-sections \
 	    -flinker-output=nolto-rel -r -nostdlib $$^ -o $$@
-$(call objects,$1,kernel/hooks/access.c): CFLAGS += '-DRAM_START=address_of(cordon_shadow)'
 $(call compile,$1,$(FLAGS_$1))
-$(call renames,$1,$(call objects,$1,$(call in_firmware,$1)))
-$(call archive,$1,$(LIB)/cores/$1,,$(call objects,$1,$(call in_firmware,$1)))
 endef
 
+# The small library has no backtraces, so it needs no tables to unwind its own frames.
+define family
+$(call objects,$1,kernel/hooks/access.c): CFLAGS += '-DRAM_START=address_of(cordon_shadow)'
+$(call objects,$1,kernel/hooks/access.c): LEVEL := -O2
+$(call renames,$1,$(call objects,$1,$(FIRMWARE_ONLY) $(COMMON)))
+$(call archive,$1,$(LIB)/cores/$1,,$(call objects,$1,$(FIRMWARE_ONLY) $(COMMON)))
+$(call archive,$1,$(LIB)/cores/$1,-small,$(call objects,$1,$(FIRMWARE_ONLY) $(filter-out $(DETAILS),$(COMMON)) $(SMALL)),\
+    $(TOOLS)objcopy -D -R '.ARM.ex*' -R '.rel.ARM.ex*' $$@)
+$(LIB)/cores/$1/libcordon-full.a $(LIB)/small/cores/$1/libcordon.a:
+	@mkdir -p $$(@D)
+	ln -sfr $(LIB)/cores/$1/libcordon$$(if $$(findstring full,$$(@F)),,-small).a $$@
+endef
+
+$(foreach name,$(FAMILIES) v7-m-speed v7e-m-hard-speed,$(eval $(call common_objects,$(name))))
 $(foreach name,$(FAMILIES),$(eval $(call family,$(name)))\
     $(call heap_archives,$(name),$(LIB)/cores/$(name),$(name)))
 
-# Compiled for size, a check of a range has no fast path. Only the small library does without.
-$(call objects,v6-m,heap/shadow/check_access.c kernel/libc/checks.c kernel/libc/string.c): LEVEL := -O2
-
-# Firmware for an M0 gets the small library, unless it asks for -lcordon-full.
-$(FAMILIES:%=$(LIB)/cores/%/libcordon-full.a): $(LIB)/cores/%/libcordon-full.a:
+# `cordon setup --small` has the compiler look in small/ first.
+LINKS := $(foreach top,$(LIB) $(LIB)/small,$(MULTILIBS:%=$(top)/%))
+$(LINKS):
 	@mkdir -p $(@D)
-	ln -sf ../$(subst -small,,$*)/libcordon.a $@
-
-$(MULTILIBS:%=$(LIB)/%): $(LIB)/%:
-	@mkdir -p $(@D)
-	ln -sfnr $(LIB)/cores/$(subst v6-m,v6-m-small,$(call family_of,$*)) $@
+	ln -sfnr $(firstword $(subst /thumb/, ,$@))/cores/$(call family_of,$(lastword $(subst /thumb/, ,$@))) $@
 
 # ---- Boards. Their variables and memory maps are made from their descriptions.
 
@@ -156,7 +168,7 @@ borrow = cd $(BUILD)/objects/$1 && libc=$$$$($(TOOLS)gcc $(CPU_$1) -print-file-n
     $(TOOLS)ar x $$$$libc $$$$members && $(TOOLS)ar qsD $(CURDIR)/$$@ $$$$members
 
 define board_facts
-FAMILY_$1 := $$(call family_of,$$(shell $(TOOLS)gcc $$(CPU_$1) -print-multi-directory))
+FAMILY_$1 := $$(patsubst v7%,v7%-speed,$$(call family_of,$$(shell $(TOOLS)gcc $$(CPU_$1) -print-multi-directory)))
 OWN_$1 := $$(call objects,$$(FAMILY_$1),$(COMMON)) $$(call objects,$1,$(BOARD_ONLY) \
     $(wildcard hal/boards/$1/*.c) $$(if $$(TIME_$1),$(CLOCK),$(NO_CLOCK)))
 PARTS_$1 := $(PARTS) $$(if $$(TIME_$1),$(TIMED_PARTS))
@@ -165,6 +177,7 @@ endef
 define board
 $(call compile,$1,$(CPU_$1) $(filter -O%,$(FLAGS_$(FAMILY_$1))) $(DEFINES_$1))
 $(call objects,$1,$(BOARD_ONLY)): $(BUILD)/boards/$1.mk
+$(call objects,$1,$(FAST_PATHS)): LEVEL := -O2
 $(call renames,$1,$(OWN_$1) $(call objects,$1,$(foreach part,$(PARTS_$1),$(PART_$(part)))))
 $(call archive,$1,$(LIB)/boards/$1,,$(OWN_$1),$(call borrow,$1))
 $(foreach part,$(PARTS_$1),$(eval \
@@ -240,7 +253,7 @@ command: $(COPIES) $(IN_FRONT) $(COMMANDS) $(LIB)/cordon.specs $(LIB)/libc-names
 $(foreach name,$(BOARDS),$(eval $(name): command $(ARCHIVES_$(name)) \
     $(addprefix $(LIB)/boards/$(name)/,board.ini memory.ld large-memory.ld cxx.o)))
 all: $(BOARDS) $(foreach name,$(FAMILIES),$(ARCHIVES_$(name))) | \
-    $(MULTILIBS:%=$(LIB)/%) $(FAMILIES:%=$(LIB)/cores/%/libcordon-full.a)
+    $(LINKS) $(foreach name,$(FAMILIES),$(LIB)/cores/$(name)/libcordon-full.a $(LIB)/small/cores/$(name)/libcordon.a)
 
 .DELETE_ON_ERROR:
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -102,11 +102,9 @@ def build_firmware(elf, board, *more, library=LIBRARY, main=TESTS / "firmware/ma
     return run(*command, example / "startup.c", example / "tasks.c", main, *more)
 
 
-def library_flash_bytes(folder, *more):
-    """All that the example firmware takes from libcordon.a on the M0, by the linker's map."""
-    done = build_firmware(
-        folder / "size.elf", "microbit", "-Os", f"-Wl,-Map,{folder}/size.map", *more
-    )
+def library_flash_bytes(folder, board, *more):
+    """All that the example firmware takes from libcordon.a, by the linker's map."""
+    done = build_firmware(folder / "size.elf", board, "-Os", f"-Wl,-Map,{folder}/size.map", *more)
     assert done.returncode == 0, done.err
     placed = (folder / "size.map").read_text().partition("Linker script and memory map")[2]
     parts = r"(?m)^ \.(?:text|rodata|data|init_array|ARM\.ex)\S*\s+0x\w+ +(0x\w+) \S*libcordon"

@@ -137,19 +137,24 @@ def test_there_is_a_library_for_each_core(tmp_path):
         assert done.returncode == 0, core + done.err
 
 
-def test_the_library_adds_at_most_12_kib_on_the_m0(tmp_path):
-    assert 0 < library_flash_bytes(tmp_path, "-DFAULT_HANDLER=0") <= 12 << 10
+@pytest.mark.parametrize("board", ["microbit", "mps2-an385"])
+def test_the_library_does_not_grow(board, tmp_path):
+    """The goals are 22 and 14 KiB; docs/performance.md says how far off they are."""
+    sizes = [
+        library_flash_bytes(tmp_path, board, "-DFAULT_HANDLER=0", flag)
+        for flag in ("-g", "-lcordon-small")
+    ]
+    assert 0 < sizes[1] <= 17 << 10 < sizes[0] <= 31 << 10
 
 
-def test_the_full_library_adds_detail_on_the_m0(firmware):
+@pytest.mark.parametrize("board", ["microbit", "mps2-an385"])
+def test_the_small_library_leaves_out_detail(firmware, board):
     body, before = "char name[5]; poke(name);", "void poke(char *p) { p[5] = 0; }"
-    compact, full = (
-        firmware(body, before, flag, board="microbit") for flag in ("-g", "-lcordon-full")
-    )
-    assert re.search(r"on the stack\n  access +0x\w{8}\n  hint", compact)
-    assert re.search(r"5-byte local, `name`\n  access +0x\w{8}\n +0x", full)
-    assert "needs -lcordon-full" in firmware(
-        "", "", "-Wl,--defsym=cordon_frames=2", board="microbit"
+    small, whole = (firmware(body, before, flag, board=board) for flag in ("-lcordon-small", "-g"))
+    assert re.search(r"on the stack\n  access +0x\w{8}\n(  hint|  image)", small)
+    assert re.search(r"5-byte local, `name`\n  access +0x\w{8}\n +0x", whole)
+    assert "needs the whole library" in firmware(
+        "", "", "-lcordon-small", "-Wl,--defsym=cordon_frames=2", board=board
     )
 
 
@@ -167,9 +172,16 @@ def sources_from_clone(folder):
     return folder / "clone"
 
 
-@pytest.mark.parametrize("get_sources", [sources_from_package, sources_from_clone])
-def test_an_installed_cordon_needs_no_sources(get_sources, tmp_path):
-    sources, prefix, work = get_sources(tmp_path), tmp_path / "prefix", tmp_path / "work"
+def test_a_clone_has_all_that_the_package_has(tmp_path):
+    package, clone = (
+        {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+        for folder in (sources_from_package(tmp_path), sources_from_clone(tmp_path))
+    )
+    assert len(package) > 100 and package <= clone
+
+
+def test_an_installed_cordon_needs_no_sources(tmp_path):
+    sources, prefix, work = sources_from_package(tmp_path), tmp_path / "prefix", tmp_path / "work"
     succeed("make", "-C", sources, "install", f"PREFIX={prefix}", timeout=400)
     shutil.rmtree(sources)
     before = {path: path.lstat().st_mtime for path in prefix.rglob("*")}

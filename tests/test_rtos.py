@@ -57,7 +57,7 @@ void shell(void) { int depth; while ((depth = uart_get()) < 0) {} format_row(dep
 void other(void) { for (;;) uart_print(""); }"""
 
 
-@pytest.mark.parametrize("board, library", [("mps2-an385", "-g"), ("microbit", "-lcordon-full")])
+@pytest.mark.parametrize("board, library", [("mps2-an385", "-g"), ("microbit", "-g")])
 @pytest.mark.parametrize("row", [8, 96, 700])
 def test_an_overflow_towards_a_neighbours_stack_is_one_report(board, library, row, tmp_path):
     """The scheduler only prepares its stacks."""

@@ -307,3 +307,20 @@ def test_cmake_checks_a_projects_static_libraries(project, write, tmp_path):
     )
     succeed("cmake", "--build", tmp_path)
     assert re.search(r"heap-buffer-overflow.*\n.*\n  access +inner", project.run().err)
+
+
+def test_firmware_that_hangs_before_it_starts_does_not_pass(project):
+    stuck = "__attribute__((constructor)) static void wait_for_a_clock(void) { for (;;) {} }"
+    project.build(project.main("", stuck))
+    done = project.run("--run-for=1e6")
+    assert done.returncode == 124
+    assert re.search(r"never came to cordon_start.*\n  stopped +wait_for_a_clock", done.err)
+
+
+def test_what_will_go_unchecked_or_astray_is_said(project):
+    before = """void *__wrap_memcpy(void *to, const void *from, size_t size) { return memmove(to, from, size); }
+        __attribute__((section(".data.code"), noipa)) void erase(void) { memcpy(region, region + 9, *region); }"""
+    source = project.main("erase();", before)
+    notes = project.build(source, "-Wl,--wrap=memcpy,--build-id=none", "-Wa,-W")
+    assert re.search(r"go unchecked: memcpy\n.*run from RAM.*: erase\.", notes)
+    assert "with -fcommon" in project.link("-specs=nano.specs", "-Wa,-W", source, "-fcommon").err

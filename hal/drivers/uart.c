@@ -11,8 +11,14 @@ enum {
 static struct {
     uint8_t bytes[RING_SIZE];
     uint8_t lost[RING_SIZE / 8]; /* a set bit: this slot stands for an overrun */
-    unsigned read, written;
+    uint8_t read, written;       /* counts, which wrap round */
 } ring;
+
+static bool ring_is_full(void)
+{
+    _Static_assert(RING_SIZE < 256 && 256 % RING_SIZE == 0, "the counts are bytes");
+    return (uint8_t)(ring.written - ring.read) == RING_SIZE;
+}
 
 void uart_start(void)
 {
@@ -34,7 +40,7 @@ static int poll_and_acknowledge(void)
 bool uart_receive(void)
 {
     unsigned before = ring.written;
-    while (ring.written - ring.read < RING_SIZE) {
+    while (!ring_is_full()) {
         int byte = poll_and_acknowledge();
         if (byte == IO_NONE)
             return ring.written != before;
@@ -65,7 +71,7 @@ static int ring_take(void)
 int io_poll(void)
 {
     irq_state state = irq_lock();
-    bool was_full = ring.written - ring.read == RING_SIZE;
+    bool was_full = ring_is_full();
     int byte = ring_take();
     if (was_full)
         uart_start();

@@ -51,6 +51,8 @@ HOT struct range merge(struct chunks *chunks, addr_t chunk, bytes_t size)
 {
     struct range run = {join_previous(chunks, chunk), join_next(chunks, chunk + size)};
     chunk_at(chunk)->tag = (struct tag){0}; /* left inside the run, it must not look taken */
+    if (unlikely(range_holds(run, chunks->cursor)))
+        chunks->cursor = run.start;
     return run;
 }
 
@@ -241,6 +243,8 @@ bool chunks_extend(struct chunks *chunks, addr_t chunk, bytes_t size, irq_state 
     if (join_next(chunks, next) != end)
         return false;
     chunk_at(chunk)->tag.length = size;
+    if (chunks->cursor == next)
+        chunks->cursor = chunk;
     if (needed < end)
         bins_insert(chunks, (struct range){needed, end});
     else if (needed == end)

@@ -56,6 +56,7 @@ struct chunks {
     addr_t mapped_end; /* and this far without asking `mem` */
     addr_t limit;
     addr_t spare, spare_end;
+    addr_t cursor; /* a walker's next chunk, or 0; it is moved back when that is merged away */
     unsigned cached_map; /* a clear bit: that list is empty */
     uint64_t bin_map;    /* likewise, and a set bit: it is not */
     addr_t cached[CACHED_CLASSES];

@@ -64,27 +64,39 @@ static bool size_of(struct manager *self, addr_t start, bytes_t *size)
     return true;
 }
 
-/* Returns where the tags stopped making sense, or 0. Interrupts stay masked: without a shadow,
- * nothing would tell a walker that the chunk it stands on has been merged away. */
+/* Returns where the tags stopped making sense, or 0. Interrupts are let in after each chunk, unless
+ * this has itself interrupted a walk, whose cursor it must then leave as it is. */
 static addr_t follow_tags(struct chunks *chunks, block_visitor *visit, void *context)
 {
-    irq_state state = irq_lock();
-    chunks_merge_all(chunks, irq_lock());
-    addr_t chunk = chunks->first;
-    for (bytes_t size; chunk < chunks->bump; chunk += size) {
-        size = chunk_at(chunk)->tag.length;
-        if (size % 8 || size - 1 >= chunks->bump - chunk)
+    irq_state outer = irq_lock(), state = chunks->cursor ? irq_lock() : outer;
+    addr_t own_cursor, *cursor = chunks->cursor ? &own_cursor : &chunks->cursor, damage = 0;
+    *cursor = chunks->first;
+    chunks_merge_all(chunks, state);
+    for (addr_t done = chunks->first; done < chunks->bump;) {
+        addr_t chunk = *cursor;
+        struct tag tag = chunk_at(chunk)->tag;
+        bytes_t size = chunk == chunks->spare ? chunks->spare_end - chunk : tag.length;
+        if (size % 8 || size - 1 >= chunks->bump - chunk) {
+            damage = chunk;
             break;
-        struct range extent = {chunk, chunk + size};
-        if (visit && chunk_at(chunk)->tag.state == CHUNK_FREE)
-            block_visit_reusable(extent.start, extent.end, visit, context);
-        else if (visit)
-            visit(&(struct block){BLOCK_ALLOCATED, extent, chunk + TAG_BYTES,
+        }
+        bool is_free = tag.state == CHUNK_FREE || chunk == chunks->spare,
+             is_last = chunk + size == chunks->bump;
+        *cursor = chunk + size;
+        irq_unlock(state);
+        if (visit && is_free)
+            block_visit_reusable(MAX(chunk, done), chunk + size, visit, context);
+        else if (visit && chunk >= done)
+            visit(&(struct block){BLOCK_ALLOCATED,
+                                  {chunk, chunk + size},
+                                  chunk + TAG_BYTES,
                                   .size = size - TAG_BYTES},
                   context);
+        (void)irq_lock();
+        done = is_last ? ~0U : MAX(done, chunk + size);
     }
-    addr_t damage = chunk == chunks->bump ? 0 : chunk;
-    irq_unlock(state);
+    *cursor = 0;
+    irq_unlock(outer);
     return damage;
 }
 

@@ -36,9 +36,32 @@ static addr_t damage_after(const struct guarded *heap, addr_t start)
     return !damage && has_size && chunk_size(next) - 1 >= chunks->bump - next ? next : damage;
 }
 
+/* free() fills a block before it poisons it. An interrupt may have reused the block meanwhile. */
+bool guarded_check_fill(struct guarded *heap, addr_t start, site_t site)
+{
+    addr_t at = start, end = start + payload_size(heap, start);
+    while (at + GRANULE <= end && WORD(at) == FREED_FILL && WORD(at + 4) == FREED_FILL)
+        at += GRANULE;
+    while (at < end && *(uint8_t *)pointer_to(at) == (uint8_t)FREED_FILL)
+        at++;
+    if (likely(at == end))
+        return true;
+    irq_state state = irq_lock();
+    bool is_written = is_quarantined(heap, start) && at - start < payload_size(heap, start) &&
+                      *shadow_of(at) == SHADOW_FREED &&
+                      *(uint8_t *)pointer_to(at) != (uint8_t)FREED_FILL;
+    irq_unlock(state);
+    if (is_written)
+        finding_raise(&(struct finding){FINDING_USE_AFTER_FREE, ACTION_OTHER, site, at,
+                                        .culprit = at, .detail = "a freed block was written to",
+                                        .is_late = true});
+    return !is_written;
+}
+
 struct inspection {
-    const struct guarded *heap;
+    struct guarded *heap;
     struct finding finding;
+    bool has_written_fill;
 };
 
 static void inspect(const struct block *block, void *context)
@@ -53,6 +76,9 @@ static void inspect(const struct block *block, void *context)
         damage = damage_after(inspection->heap, block->start);
         irq_unlock(state);
     }
+    if (block->state == BLOCK_QUARANTINED && inspection->heap->fills_freed && !damage)
+        inspection->has_written_fill |=
+            !guarded_check_fill(inspection->heap, block->start, inspection->finding.site);
     if (damage && (!*culprit || damage < *culprit))
         *culprit = damage;
 }
@@ -81,7 +107,7 @@ bool guarded_check(struct guarded *heap, site_t site)
     irq_unlock(state);
     guarded_walk(heap, inspect, &inspection);
     if (!finding->culprit && !heap->chunks.is_damaged)
-        return true;
+        return !inspection.has_written_fill;
 
     finding->detail = finding->culprit ? "guard bytes were overwritten"
                                        : "a reusable block's bookkeeping was overwritten";

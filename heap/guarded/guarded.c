@@ -1,6 +1,8 @@
 /* The guarded heap's malloc, free and eviction. */
 #include "heap/guarded/guarded.h"
 
+#include <string.h>
+
 #include "heap/finding.h"
 #include "heap/guarded/validate.h"
 
@@ -29,9 +31,19 @@ COLD static void report_damaged_quarantine(struct guarded *heap, irq_state state
     quarantine_abandon(&heap->quarantine);
 }
 
+/* The block is in no list by now, so nothing else can touch it while interrupts are let in. */
+COLD static void check_fill(struct guarded *heap, addr_t start, irq_state state, site_t site)
+{
+    irq_unlock(state);
+    (void)guarded_check_fill(heap, start, site);
+    (void)irq_lock();
+}
+
 HOT void evict_oldest(struct guarded *heap, irq_state state, site_t site)
 {
     addr_t start = quarantine_pop(&heap->quarantine, &heap->chunks);
+    if (unlikely(heap->fills_freed) && start)
+        check_fill(heap, start, state, site);
     if (likely(start))
         recycle(heap, start, state);
     else
@@ -39,14 +51,19 @@ HOT void evict_oldest(struct guarded *heap, irq_state state, site_t site)
 }
 
 /* Has `start`, or 0, take the place of the block that waits beside the quarantine. */
-COLD static void replace_oversize(struct guarded *heap, addr_t start, irq_state state)
+COLD static void replace_oversize(struct guarded *heap, addr_t start, irq_state state, site_t site)
 {
     addr_t old = heap->quarantine.oversize;
     heap->quarantine.oversize = start;
-    if (old && is_quarantined(heap, old))
-        recycle(heap, old, state);
-    else if (old)
+    if (!old)
+        return;
+    if (!is_quarantined(heap, old)) {
         heap->chunks.is_damaged = true;
+        return;
+    }
+    if (heap->fills_freed)
+        check_fill(heap, old, state, site);
+    recycle(heap, old, state);
 }
 
 HOT void evict_down_to_budget(struct guarded *heap, irq_state state, site_t site)
@@ -64,7 +81,7 @@ void guarded_set_budget(struct guarded *heap, bytes_t budget, site_t site)
     heap->chunks.merges_lazily = heap->quarantine.budget >= LARGE_BUDGET;
     evict_down_to_budget(heap, state, site);
     if (!budget)
-        replace_oversize(heap, 0, state);
+        replace_oversize(heap, 0, state, site);
     irq_unlock(state);
 }
 
@@ -78,7 +95,7 @@ static addr_t take_by_evicting(struct guarded *heap, bytes_t size, irq_state sta
     addr_t chunk = chunks_take_at_any_cost(&heap->chunks, size, state);
     while (!chunk && (quarantine->oldest || quarantine->oversize)) {
         if (quarantine->oversize && (!quarantine->oldest || size > quarantine->budget))
-            replace_oversize(heap, 0, state);
+            replace_oversize(heap, 0, state, site);
         else
             evict_oldest(heap, state, site);
         irq_allow_pending(state);
@@ -120,9 +137,8 @@ HOT void write_guards(struct guarded *heap, addr_t start, bytes_t size, bool is_
     canary_write(start, size);
 
     uint8_t *shadow = shadow_of(start);
-    shadow[-2] = SHADOW_RED_ZONE;
+    shadow[-2] = shadow[(size + GRANULE - 1) / GRANULE] = heap->new_mark;
     shadow[-1] = SHADOW_HEADER;
-    shadow[(size + GRANULE - 1) / GRANULE] = SHADOW_RED_ZONE;
 }
 
 /* The bytes that end a wide block's chunk. If they are newly carved, the heap may grow by as many.
@@ -130,7 +146,7 @@ HOT void write_guards(struct guarded *heap, addr_t start, bytes_t size, bool is_
 static void write_wide_guard(struct guarded *heap, addr_t start, addr_t end)
 {
     ASSERT(irq_is_masked());
-    shadow_poison(end - TAG_BYTES - WIDE_BYTES, WIDE_BYTES + GRANULE, SHADOW_RED_ZONE);
+    shadow_poison(end - TAG_BYTES - WIDE_BYTES, WIDE_BYTES, SHADOW_RED_ZONE);
     WORD(end - 4) = start;
     if (end > heap->wide_top) {
         heap->wide_top = end;
@@ -142,7 +158,7 @@ static void write_wide_guard(struct guarded *heap, addr_t start, addr_t end)
 COLD static void keep_callers(struct guarded *heap, struct trailer *trailer, unsigned half,
                               site_t site)
 {
-    shadow_poison(address_of(trailer), heap->overhead - sizeof(struct header), SHADOW_RED_ZONE);
+    shadow_poison(address_of(trailer), 2 * heap->depth * sizeof(site_t), SHADOW_RED_ZONE);
     heap->find_callers(site, trailer->callers + half * heap->depth, heap->depth);
 }
 
@@ -211,6 +227,8 @@ void guarded_free(struct guarded *heap, addr_t start, site_t site)
     header_of(start)->tag.state = CHUNK_QUARANTINED;
     irq_unlock(state);
 
+    if (unlikely(heap->fills_freed))
+        memset(pointer_to(start), (uint8_t)FREED_FILL, size);
     shadow_poison(start, size, SHADOW_FREED);
     irq_fence(); /* the next block's free looks for the canary until the shadow says "freed" */
     trailer_of(start, size)->freed = site;
@@ -222,7 +240,7 @@ void guarded_free(struct guarded *heap, addr_t start, site_t site)
         quarantine_push(&heap->quarantine, start, whole);
         evict_down_to_budget(heap, state, site);
     } else if (heap->quarantine.budget) {
-        replace_oversize(heap, start, state);
+        replace_oversize(heap, start, state, site);
     } else {
         recycle(heap, start, state);
     }

@@ -9,6 +9,10 @@
 struct guarded {
     struct manager manager;
     bool has_reported_damage;
+    bool fills_freed;    /* so that a write after free is noticed without a hook */
+    bool has_marks;      /* of a leak scan */
+    uint8_t new_mark;    /* the shadow's code before a new block: a leak scan takes it as reached */
+    uint8_t scan_number; /* of the latest leak scan */
     struct quarantine quarantine;
     bytes_t limit;    /* the most bytes that it may span */
     bytes_t overhead; /* what a block has beside its payload */
@@ -45,6 +49,10 @@ void guarded_set_budget(struct guarded *heap, bytes_t budget, site_t site);
 
 /* Describes the block in use or in quarantine whose payload starts at `start`, if there is one. */
 bool guarded_describe(const struct guarded *heap, addr_t start, struct block *block);
+
+/* For a heap that fills freed blocks: raises a finding, and answers false, if this one in
+ * quarantine has been written to. */
+bool guarded_check_fill(struct guarded *heap, addr_t start, site_t site);
 
 /* The manager's `walk` and `check`. */
 void guarded_walk(struct guarded *heap, block_visitor *visit, void *context);

@@ -32,8 +32,9 @@ enum {
     WIDE_BYTES = 112
 };
 
-#define CANARY   0xCBCBCBCBU
-#define SEAL_KEY 0xA5A5A5A5U /* so that a header of zeros has no valid seal */
+#define CANARY     0xCBCBCBCBU
+#define FREED_FILL 0xDDDDDDDDU
+#define SEAL_KEY   0xA5A5A5A5U /* so that a header of zeros has no valid seal */
 
 static inline addr_t chunk_of(addr_t start)
 {

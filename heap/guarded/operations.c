@@ -65,6 +65,7 @@ void guarded_init(struct guarded *heap, struct range space, bool mapped)
         .check = check,
     };
     *heap = (struct guarded){{&ops, MANAGER_GUARDED},
+                             .new_mark = SHADOW_RED_ZONE,
                              .limit = space.end - space.start,
                              .overhead = sizeof(struct header) + sizeof(struct trailer)};
     chunks_init(&heap->chunks, space, mapped);

@@ -12,7 +12,7 @@
 enum state {
     TAKEN,
     GIVEN,
-    REACHED, /* this and the next only during a leak scan */
+    REACHED, /* this and the next are taken too, as the latest leak scan has left them */
     FOLLOWED,
 };
 
@@ -113,8 +113,16 @@ static void walk(struct manager *self, block_visitor *visit, void *context)
         visit_record(&table.records[i], visit, context);
 }
 
-static void reach(addr_t pointer)
+static void begin(struct leak_scan *scan)
 {
+    for (unsigned i = 0; leaks_breathe(scan) && i < table.count; i++)
+        if (table.records[i].state != GIVEN)
+            table.records[i].state = TAKEN;
+}
+
+static void reach(struct leak_scan *scan, addr_t pointer)
+{
+    (void)scan;
     struct record *record = record_holding(pointer);
     if (record && record->state == TAKEN) {
         record->state = REACHED;
@@ -125,34 +133,34 @@ static void reach(addr_t pointer)
 static bool follow(struct leak_scan *scan)
 {
     bool had_any = false;
-    while (table.first_reached < table.count) {
+    while (leaks_breathe(scan) && table.first_reached < table.count) {
         struct record *record = &table.records[table.first_reached++];
         if (record->state != REACHED)
             continue;
         record->state = FOLLOWED;
         had_any = true;
-        for (addr_t at = round_up(record->start, 4); at + 4 <= end_of(record); at += 4)
+        for (addr_t at = round_up(record->start, 4), end = end_of(record);
+             at + 4 <= end && leaks_breathe(scan); at += 4)
             leaks_reach(scan, WORD(at));
     }
     return had_any;
 }
 
 /* A pool in a local has gone with its function, or may yet. */
-static void finish(bool reached, block_visitor *visit, void *context)
+static void finish(struct leak_scan *scan, bool reached, block_visitor *visit, void *context)
 {
-    for (struct record *record = table.records; record < table.records + table.count; record++) {
-        if (record->state == GIVEN)
-            continue;
-        bool is_local = variable_is_local(record->start) || fake_frames_find(record->start);
-        if ((record->state == FOLLOWED || is_local) == reached)
+    for (unsigned i = 0; leaks_breathe(scan) && i < table.count; i++) {
+        const struct record *record = &table.records[i];
+        bool is_kept = record->state == FOLLOWED || variable_is_local(record->start) ||
+                       fake_frames_find(record->start);
+        if (record->state != GIVEN && is_kept == reached)
             visit_record(record, visit, context);
-        record->state = TAKEN;
     }
 }
 
 static const struct manager_ops ops = {.name = "pool", .guards = true, .walk = walk};
 static struct manager manager = {&ops, MANAGER_POOL};
-static struct annex annex = {&manager, holds, reach, follow, finish};
+static struct annex annex = {&manager, holds, begin, reach, follow, finish};
 
 /* ---- The program's calls */
 
@@ -205,7 +213,8 @@ bool pools_take(addr_t start, bytes_t size, site_t site)
     irq_state state = irq_lock();
     bool has_room = table.count < table.capacity || record_holding(start) || grow();
     if (has_room)
-        *splice((struct range){start, start + size}, 1) = (struct record){start, size, TAKEN, site};
+        *splice((struct range){start, start + size}, 1) =
+            (struct record){start, size, FOLLOWED, site};
     if (is_shadowed(start) && size <= layout_ram().end - start) {
         shadow_open_bytes(start, size);
         if (size >= 4)
@@ -230,7 +239,7 @@ void pools_give(addr_t start, site_t site)
     irq_state state = irq_lock();
     struct record *record = record_holding(start);
     bool is_object = record && record->start == start,
-         is_taken = is_object && record->state == TAKEN;
+         is_taken = is_object && record->state != GIVEN;
     if (is_taken) {
         record->state = GIVEN;
         record->freed = site;

@@ -4,6 +4,8 @@
 #include "heap/shadow/globals.h"
 #include "heap/shadow/variables.h"
 
+#define SYSTEM_SPACE 0xE0000000U /* the processor's own registers, where no variable can be */
+
 static enum finding_kind why_not(addr_t culprit)
 {
     if (!is_shadowed(culprit))
@@ -104,7 +106,7 @@ __attribute__((noinline)) static bool look_closely(addr_t address, bytes_t size,
 
 bool check_access_at(addr_t address, bytes_t size, enum action action, site_t site)
 {
-    return (!FOR_SIZE && access_is_plainly_fine(address, size)) ||
+    return address >= SYSTEM_SPACE || (!FOR_SIZE && access_is_plainly_fine(address, size)) ||
            (size <= PLAINLY_FINE_BYTES && globals_plainly_allow(address, size)) ||
            look_closely(address, size, action, site);
 }

@@ -13,6 +13,7 @@ enum {
 
 enum shadow_code {
     SHADOW_OPEN = 0,
+    SHADOW_SEEN = GRANULE, /* open too; only during a leak scan */
 
     /* The compiler writes these. */
     SHADOW_FRAME_START = 0xF1,
@@ -38,7 +39,8 @@ enum shadow_code {
     SHADOW_COUNTED = 0xE5,   /* the header of a `refcount` object */
     SHADOW_COLLECTED = 0xE6, /* the header of a `gc` object */
     SHADOW_POOL = 0xE7,      /* in a program's own pool, and never taken */
-    SHADOW_REACHED = 0xE8,   /* only during a leak scan */
+    SHADOW_PENDING = 0xE8, /* this and the next only during a leak scan, before a block's header */
+    SHADOW_REACHED = 0xE9,
 };
 
 static inline bool shadow_is_poison(uint8_t code)

@@ -106,7 +106,7 @@ COLD static void make_ring(unsigned size_class)
     irq_unlock(state);
 }
 
-static addr_t claim_next(struct ring *ring, bytes_t slot_size, addr_t stack)
+HOT addr_t claim_next(struct ring *ring, bytes_t slot_size, addr_t stack)
 {
     irq_state state = irq_lock();
     addr_t slot = ring->next;
@@ -121,7 +121,7 @@ static addr_t claim_next(struct ring *ring, bytes_t slot_size, addr_t stack)
     return slot;
 }
 
-/* An epilogue says "retired" first, and its task may be stopped before it has poisoned the rest. */
+/* An epilogue says "retired" first, and may be interrupted before it has poisoned the rest. */
 static bool is_poisoned(addr_t slot, bytes_t slot_size)
 {
     const unsigned *codes = (const unsigned *)shadow_of(slot), *end = codes + slot_size / 32;
@@ -130,22 +130,35 @@ static bool is_poisoned(addr_t slot, bytes_t slot_size)
     return codes == end;
 }
 
-addr_t fake_frames_take(unsigned size_class, bytes_t size, addr_t stack)
+__attribute__((noinline)) static addr_t claim_with_care(unsigned size_class, addr_t stack)
 {
-    if (unlikely(!rings || !(rings->tried >> size_class & 1)))
+    if (!rings || !(rings->tried >> size_class & 1))
         make_ring(size_class);
     bytes_t slot_size = SMALLEST_SLOT << size_class;
     for (unsigned tries = rings && rings->of[size_class].next ? TRIES : 0; tries; tries--) {
         addr_t slot = claim_next(&rings->of[size_class], slot_size, stack);
-        if (likely(slot && is_poisoned(slot, slot_size))) {
-            shadow_poison(slot, size, SHADOW_OPEN);
-            emulator_ask(EMULATOR_NEW_FRAME, pointer_to(slot), size);
+        if (slot && is_poisoned(slot, slot_size))
             return slot;
-        }
         if (slot)
             frame_at(slot)->magic = FRAME_RETIRED;
     }
     return 0;
+}
+
+addr_t fake_frames_take(unsigned size_class, bytes_t size, addr_t stack, bool is_alone)
+{
+    addr_t slot = 0;
+    if (likely(is_alone && rings))
+        slot = claim_next(&rings->of[size_class], SMALLEST_SLOT << size_class, stack);
+    if (unlikely(!slot) && !(slot = claim_with_care(size_class, stack)))
+        return 0;
+    /* A frame is a multiple of 32 bytes, so its shadow is whole words. */
+    volatile unsigned *codes = (unsigned *)shadow_of(slot), *end = codes + size / 32;
+    do
+        *codes++ = SHADOW_OPEN;
+    while (codes < end);
+    emulator_ask(EMULATOR_NEW_FRAME, pointer_to(slot), size);
+    return slot;
 }
 
 void fake_frames_abandon(struct range stack)

@@ -14,8 +14,9 @@ enum {
 void fake_frames_forget(void);
 
 /* An open slot for a frame of `size` bytes, of a function whose stack pointer is `stack`.
- * 0 if none is free, and the function then uses the stack. */
-addr_t fake_frames_take(unsigned size_class, bytes_t size, addr_t stack);
+ * 0 if none is free, and the function then uses the stack. A caller `is_alone` if no other code can
+ * have been stopped for it to run. */
+addr_t fake_frames_take(unsigned size_class, bytes_t size, addr_t stack, bool is_alone);
 
 /* Retires the frames of the functions in that part of a stack, which will never return. */
 void fake_frames_abandon(struct range stack);

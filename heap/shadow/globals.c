@@ -1,109 +1,15 @@
 #include "heap/shadow/globals.h"
 
-#include <string.h>
-
-#include "hal/mem.h"
-
-enum {
-    REGION_SHARE = 4 /* without a table, which may take so much, checks are right but slow */
-};
-
-struct gap_table gap_tables;
-
-static addr_t gap_of(const struct global *global)
-{
-    return global->start + global->size;
-}
-
-static addr_t end_of(const struct global *global)
-{
-    return global->start + global->size_with_gap;
-}
-
-/* Memories lie 16 MiB apart, or else on either side of RAM. RAM's own number is 0. */
-static unsigned memory_of(const struct global *global)
-{
-    addr_t start = global->start;
-    return is_shadowed(start) ? 0 : 1 + (start >> 24) + (start >= layout_ram().start);
-}
-
-/* The span of the globals in the first memory after `*memory`, which becomes that one. */
-static struct range next_span(unsigned *memory)
-{
-    unsigned next = ~0U;
-    struct range span = {0};
-    EACH_GLOBAL (global) {
-        unsigned own = memory_of(global);
-        if (own > *memory && own < next)
-            span = (struct range){global->start, end_of(global)}, next = own;
-        else if (own == next)
-            span = (struct range){MIN(span.start, global->start), MAX(span.end, end_of(global))};
-    }
-    *memory = next;
-    return span;
-}
-
-/* Fills in `table`, and returns an empty one that follows it; or NULL if there is no room. */
-static struct gap_table *fill_table(struct gap_table *table, struct range span)
-{
-    bytes_t count = (span.end - span.start) / GAP_UNIT;
-    bool fits = count <= (mem_region().end - mem_region().start) / REGION_SHARE;
-    struct gap_table *next = pointer_to(fits ? mem_map(sizeof *next + count) : 0);
-    if (!next)
-        return NULL;
-    uint8_t *gaps = (uint8_t *)memset(next, 0, sizeof *next + count) + sizeof *next;
-    EACH_GLOBAL (global)
-        for (addr_t at = gap_of(global); at < end_of(global) && range_holds(span, at);
-             at = round_up(at + 1, GAP_UNIT))
-            gaps[(at - span.start) / GAP_UNIT] = GAP_UNIT - at % GAP_UNIT;
-    *table = (struct gap_table){span.start, span.end - span.start, gaps, .next = next};
-    return next;
-}
-
 void globals_guard(void)
 {
     EACH_GLOBAL (global) {
-        addr_t last = round_down(gap_of(global), GRANULE);
+        addr_t last = round_down(global_gap(global), GRANULE);
         if (is_shadowed(last)) {
-            shadow_poison(last, end_of(global) - last, SHADOW_GLOBAL_GAP);
-            shadow_open(last, gap_of(global) - last);
+            shadow_poison(last, global_end(global) - last, SHADOW_GLOBAL_GAP);
+            shadow_open(last, global_gap(global) - last);
         }
     }
-    struct gap_table *table = memset(&gap_tables, 0, sizeof gap_tables);
-    unsigned memory = 0;
-    for (struct range span; table && (span = next_span(&memory)).end;)
-        table = fill_table(table, span);
-    gap_tables.seal = table ? GAP_SEAL : 0;
-}
-
-bool globals_plainly_allow(addr_t address, bytes_t size)
-{
-    if (gap_tables.seal != GAP_SEAL)
-        return false;
-    for (const struct gap_table *table = &gap_tables; table && table->size; table = table->next) {
-        bytes_t offset = address - table->start;
-        if (offset < table->size) {
-            const uint8_t *gap = &table->gaps[offset / GAP_UNIT];
-            for (size += offset % GAP_UNIT; size > GAP_UNIT && !*gap; size -= GAP_UNIT)
-                gap++; /* a table ends with a gap */
-            return size + *gap <= GAP_UNIT;
-        }
-    }
-    return address >= NULL_ZONE && !is_shadowed(address);
-}
-
-void globals_attract_hooks(void)
-{
-    uint8_t *top = (uint8_t *)shadow_nearest(layout_ram().start + INT32_MAX);
-    if (top == cordon_shadow || top >= cordon_shadow_end)
-        return;
-    EACH_GLOBAL (global) {
-        if (global->start >= layout_ram().end) {
-            uint8_t *first = MIN(shadow_of(layout_ram().end), top);
-            memset(first, SHADOW_ABOVE, (size_t)(top - first) + 1);
-            return;
-        }
-    }
+    gap_tables_make();
 }
 
 const struct global *global_holding(addr_t address)
@@ -112,18 +18,6 @@ const struct global *global_holding(addr_t address)
         if (address - global->start < global->size)
             return global;
     return NULL;
-}
-
-addr_t globals_first_bad(addr_t address, bytes_t size)
-{
-    addr_t bad = 0;
-    EACH_GLOBAL (global) {
-        addr_t first = MAX(address, gap_of(global));
-        if (first < end_of(global) && first - address < size && memory_of(global) &&
-            (!bad || first < bad))
-            bad = first;
-    }
-    return bad;
 }
 
 bool is_null(addr_t address)

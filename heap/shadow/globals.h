@@ -20,7 +20,18 @@ enum {
     GAP_UNIT = 32
 };
 
-/* Only globals.c writes these. The first is that of the lowest memory, which is usually flash. */
+static inline addr_t global_gap(const struct global *global)
+{
+    return global->start + global->size;
+}
+
+static inline addr_t global_end(const struct global *global)
+{
+    return global->start + global->size_with_gap;
+}
+
+/* Only gap_tables.c writes these. The first is that of the lowest memory, which is usually flash.
+ */
 extern struct gap_table {
     addr_t start;
     bytes_t size;
@@ -35,6 +46,9 @@ extern struct gap_table {
 
 /* Guards them all, once the shadow is open. The tables take pages from `mem`. */
 void globals_guard(void);
+
+/* The second half of that, in gap_tables.c. */
+void gap_tables_make(void);
 
 /* For firmware that has globals above RAM: poisons the shadow bytes that their hooks will read. */
 void globals_attract_hooks(void);

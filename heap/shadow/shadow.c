@@ -5,7 +5,7 @@
 /* newlib's memset stores 16 bytes a round; a large block is worth a loop that stores 64. */
 void shadow_fill_long(uint8_t *shadow, uint8_t code, unsigned count)
 {
-    for (; HAS_UNALIGNED_ACCESS && count >= 64; count -= 64, shadow += 64) {
+    for (; HAS_UNALIGNED_ACCESS && !FOR_SIZE && count >= 64; count -= 64, shadow += 64) {
 #pragma GCC unroll 16
         for (int i = 0; i < 64; i += 4)
             *(volatile unaligned_word *)(shadow + i) = code * 0x01010101U;
@@ -52,7 +52,7 @@ addr_t shadow_first_bad(addr_t start, addr_t end)
         while (HAS_UNALIGNED_ACCESS && end - at > 8 * GRANULE && are_open(shadow_of(at)))
             at += 8 * GRANULE;
         uint8_t code = *shadow_of(at);
-        if (code != SHADOW_OPEN) {
+        if (code != SHADOW_OPEN && code != SHADOW_SEEN) {
             addr_t bad = shadow_is_poison(code) ? at : at + code;
             return MIN(MAX(bad, start), end);
         }

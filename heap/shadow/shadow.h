@@ -28,8 +28,8 @@ HOT uint8_t *shadow_of(addr_t address)
 HOT unsigned shadow_index(addr_t address)
 {
 #if __ARM_ARCH_ISA_THUMB != 2
-    addr_t granule = (address - RAM_START) / GRANULE;
-    return likely(granule < address_of(cordon_granules)) ? granule : 0;
+    int granule = (int)(address - RAM_START) >> 3, last = (int)address_of(cordon_granules) - 1;
+    return likely((unsigned)granule <= (unsigned)last) ? granule : granule < 0 ? 0 : last;
 #elif defined CORDON_RAM_BITS
     return __builtin_arm_usat((int)(address - RAM_START) >> 3, CORDON_RAM_BITS - 3);
 #else
@@ -65,7 +65,7 @@ void shadow_fill_long(uint8_t *shadow, uint8_t code, unsigned count);
 /* Sets `count` bytes of the shadow. Most blocks need a few, which is less work than a call. */
 HOT void shadow_fill(uint8_t *shadow, uint8_t code, unsigned count)
 {
-    if (!HAS_UNALIGNED_ACCESS || unlikely(count > LONGEST_INLINE_FILL)) {
+    if (!HAS_UNALIGNED_ACCESS || FOR_SIZE || unlikely(count > LONGEST_INLINE_FILL)) {
         shadow_fill_long(shadow, code, count);
     } else if (count >= 4) { /* the last word may overlap the one before it */
         uint8_t *last = shadow + count - 4;

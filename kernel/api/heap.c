@@ -41,25 +41,13 @@ PUBLIC bool cordon_check_heap(void)
     return default_manager->ops->check(default_manager, CALLER);
 }
 
-struct leak_report {
-    struct roots roots;
-    unsigned lost;
-};
-
-static void scan_and_report(void *argument)
-{
-    struct leak_report *job = argument;
-    job->lost = report_leaks(default_manager, &job->roots, false);
-}
-
 __attribute__((used)) static unsigned report_leaks_with(int unused,
                                                         const struct registers *registers)
 {
     (void)unused;
     port_ensure_started();
-    struct leak_report job = {{registers, core_main_stack_pointer()}};
-    finding_make_room(scan_and_report, &job);
-    return job.lost;
+    return report_leaks(default_manager, &(struct roots){registers, core_main_stack_pointer()},
+                        false);
 }
 
 PUBLIC __attribute__((naked)) unsigned cordon_report_leaks(void)

@@ -1,7 +1,9 @@
 /* What the compiler calls about globals and stack frames. */
+#include "hal/irq.h"
 #include "heap/shadow/fake_frames.h"
 #include "heap/shadow/variables.h"
 #include "kernel/ports/runtime.h"
+#include "kernel/tasks/task.h"
 
 /* Each file's constructor calls this. All globals are guarded at the start, and to the end. */
 PUBLIC void __asan_register_globals(void)
@@ -33,7 +35,9 @@ PUBLIC const int __asan_option_detect_stack_use_after_return = 1;
 
 __attribute__((noinline)) static addr_t take_frame(bytes_t size, addr_t stack, unsigned class)
 {
-    return port_is_checking() ? fake_frames_take(class, size, stack) : 0;
+    if (!port_is_checking())
+        return 0;
+    return fake_frames_take(class, size, stack, !irq_active() && !tasks.all);
 }
 
 /* The epilogue has said "retired" already. */

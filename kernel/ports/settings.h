@@ -9,7 +9,7 @@
 #define EACH_SETTING(X) \
     X(heap_size) X(quarantine) X(frames) X(leaks) X(keep_going) X(wide_guards) X(stack_guards) \
     X(hosted) X(emulated) X(record) X(epoch) X(asks_host) X(run_for) X(max_steps_low) \
-    X(max_steps_high) X(step_ns) X(systick_hz) X(has_fault_handler) X(main)
+    X(max_steps_high) X(step_ns) X(systick_hz) X(has_fault_handler) X(main) X(checks)
 /* clang-format on */
 
 #define DECLARE_SETTING(name) PUBLIC extern const unsigned cordon_setting_##name;
@@ -23,6 +23,12 @@ extern const char cordon_heap_settings[];
 const char *settings_problem(void);
 
 #define DEFAULT_BUDGET 0x80000000U
+
+enum {
+    CHECKS_ALL,
+    CHECKS_WRITES,
+    CHECKS_HEAP,
+};
 
 enum {
     LEAKS_NONE,

@@ -1,14 +1,17 @@
-/* The small library, which firmware on a Cortex-M0 gets by default, leaves out some files to save
- * flash. This one stands in for them. */
+/* The small library leaves out some files to save flash. This one stands in for them. */
 #include "heap/shadow/fake_frames.h"
+#include "heap/shadow/globals.h"
 #include "heap/shadow/variable_names.h"
 #include "kernel/console/frames.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/backtrace.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/keep_going.h"
+#include "kernel/report/report.h"
+#include "kernel/report/suppress.h"
 #include "kernel/report/uninitialised.h"
 #include "kernel/report/wording.h"
+#include "kernel/tasks/stack_check.h"
 
 /* ---- For heap/shadow/fake_frames.c */
 
@@ -16,9 +19,9 @@ void fake_frames_forget(void)
 {
 }
 
-addr_t fake_frames_take(unsigned size_class, bytes_t size, addr_t stack)
+addr_t fake_frames_take(unsigned size_class, bytes_t size, addr_t stack, bool is_alone)
 {
-    (void)size_class, (void)size, (void)stack;
+    (void)size_class, (void)size, (void)stack, (void)is_alone;
     return 0;
 }
 
@@ -31,6 +34,73 @@ addr_t fake_frames_find(addr_t address)
 {
     (void)address;
     return 0;
+}
+
+/* ---- For heap/shadow/gap_tables.c: outside RAM, all but the null range passes */
+
+struct gap_table gap_tables;
+
+void gap_tables_make(void)
+{
+}
+
+void globals_attract_hooks(void) __attribute__((alias("gap_tables_make")));
+
+bool globals_plainly_allow(addr_t address, bytes_t size)
+{
+    (void)size;
+    return address >= NULL_ZONE && !is_shadowed(address);
+}
+
+addr_t globals_first_bad(addr_t address, bytes_t size)
+{
+    (void)address, (void)size;
+    return 0;
+}
+
+/* ---- For hal/cortex_m/stack_limit.c and kernel/tasks/stack_check.c */
+
+PUBLIC __attribute__((naked)) void __gnu_mcount_nc(void)
+{
+    __asm__(
+        "mov ip, lr\n push {r0}\n ldr r0, [sp, #4]\n mov lr, r0\n pop {r0}\n add sp, #4\n bx ip");
+}
+
+void stack_check_start_over(void) __attribute__((alias("gap_tables_make")));
+
+void stack_check_follow(const struct task *task)
+{
+    (void)task;
+}
+
+/* ---- For kernel/report/ending.c and full.c: leaks are looked for only on request */
+
+void report_heap_at_end(const struct roots *roots, site_t site)
+{
+    (void)roots;
+    (void)default_manager->ops->check(default_manager, site);
+}
+
+void report_full(struct manager *manager, bytes_t request, site_t site)
+{
+    (void)manager;
+    report_begin();
+    report("note: out of memory: a request for %u bytes gets NULL\n", request);
+    report_site("request", 0, site);
+    report_end(true);
+}
+
+/* ---- For kernel/report/suppress.c */
+
+bool suppress_remembers(const struct finding *finding, const struct backtrace *backtrace)
+{
+    (void)finding, (void)backtrace;
+    return false;
+}
+
+bool suppress_asks_host(void)
+{
+    return false;
 }
 
 /* ---- For heap/shadow/variable_names.c */
@@ -54,7 +124,8 @@ void frames_write(enum channel channel, const uint8_t *byte, const uint8_t *end)
 
 const char *settings_problem(void)
 {
-    return SETTING(frames) > 1 || SETTING(keep_going) ? "this setting needs -lcordon-full" : NULL;
+    return SETTING(frames) > 1 || SETTING(keep_going) ? "this setting needs the whole library"
+                                                      : NULL;
 }
 
 /* ---- For kernel/report/uninitialised.c */
@@ -121,23 +192,10 @@ void backtrace_of_trap(struct backtrace *backtrace, const struct registers *regi
     backtrace->count = site_is_in_program(backtrace->frames[0]);
 }
 
-addr_t backtrace_callers_stack(const struct registers *registers)
-{
-    (void)registers;
-    return 0;
-}
-
 void backtrace_of_overflow(struct backtrace *backtrace, const struct registers *registers)
 {
     (void)registers;
     backtrace->count = 0;
-}
-
-/* ---- For kernel/report/holders.c */
-
-void report_holders(struct manager *manager)
-{
-    (void)manager;
 }
 
 /* ---- For kernel/report/keep_going.c */

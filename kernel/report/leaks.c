@@ -2,7 +2,6 @@
 #include "hal/mem.h"
 #include "hal/memory_map.h"
 #include "heap/shadow/globals.h"
-#include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/keep_going.h"
@@ -15,8 +14,6 @@ enum {
     PUSHED_BYTES = 32,
     MOST_PAGES = 16 /* each costs a scan; the sites beyond are summed up in one line */
 };
-
-static bool is_automatic; /* a scan that nobody asked for repeats no earlier report */
 
 /* What libc is known to drop, such as an old value of the environment, has no site. */
 static void add_if_lost(const struct block *block, void *page)
@@ -42,7 +39,8 @@ static bool report_group(struct manager *manager, const struct site_group *group
         group->blocks, .object = OBJECT_BLOCK, .manager = manager->ops->name};
     (void)manager_locate(manager, group->example, &finding.block);
     if (lost)
-        return (is_automatic && SETTING(keep_going) && !keep_going_is_new_leak(group->key)) ||
+        return (verdict.is_scanning_unasked && SETTING(keep_going) &&
+                !keep_going_is_new_leak(group->key)) ||
                verdict_add(&finding, &(struct backtrace){0});
     site_t callers[2 * MOST_CALLERS];
     backtrace_add_callers(&finding.block, callers);
@@ -88,7 +86,8 @@ static void scan_variables(struct leak_scan *scan)
          at += sizeof(struct range))
         scan_around_region(scan, *(const struct range *)pointer_to(at));
     EACH_GLOBAL (global)
-        if (!range_holds(layout_globals(), global->start) && !is_code(global->start))
+        if (leaks_breathe(scan) && !range_holds(layout_globals(), global->start) &&
+            !is_code(global->start))
             scan_around_region(scan, (struct range){global->start, global->start + global->size});
 }
 
@@ -103,18 +102,20 @@ struct search {
     struct guarded *heap;
     const struct roots *roots;
     bool reached;
+    unsigned lost;
 };
 
 static void scan_roots(struct leak_scan *scan, const void *context)
 {
     const struct roots *roots = context;
-    if (&scan->heap->manager == default_manager) {
+    scan->holes = tasks.all ? task_unused_stack : NULL;
+    if (&scan->marks.heap->manager == default_manager) {
         scan_variables(scan);
         leaks_scan_range(scan, mem_top());
     }
     if (range_holds(layout_stack(), roots->stack))
         scan_around_region(scan, (struct range){roots->stack, layout_stack().end});
-    for (unsigned i = 0; roots->registers && i < REG_PC; i++)
+    for (unsigned i = 0; roots->registers && i < REG_PC && leaks_breathe(scan); i++)
         (roots->is_midway ? leaks_reach_register : leaks_reach)(scan, roots->registers->r[i]);
     if (roots->is_midway && tasks.all)
         reach_pushed_registers(scan, core_process_stack_pointer());
@@ -125,44 +126,41 @@ static void scan_roots(struct leak_scan *scan, const void *context)
 static void scan(const void *source, block_visitor *visit, void *context)
 {
     const struct search *search = source;
+    (void)leaks_visit(search->heap, scan_roots, search->roots, search->reached, visit, context);
+}
+
+static void count_lost(const struct block *block, void *count)
+{
+    *(unsigned *)count += site_kind(block->allocated) != SITE_NONE;
+}
+
+/* A scan that lets interrupts in can say for certain only that nothing is lost. */
+static bool is_plainly_clean(const struct search *search)
+{
+    emulator_ignore();
+    for (unsigned tries = 0; tries < 2; tries++) {
+        unsigned lost = 0;
+        if (leaks_visit(search->heap, scan_roots, search->roots, false, count_lost, &lost) && !lost)
+            return true;
+    }
+    return false;
+}
+
+/* On entry, `reached` says whether to list the reachable blocks too. */
+static void report_with_interrupts_masked(void *argument)
+{
+    struct search *search = argument, lost = {search->heap, search->roots};
     irq_state state = irq_lock();
-    task_hide_unused_stacks(true);
-    leaks_visit(search->heap, scan_roots, search->roots, search->reached, visit, context);
-    task_hide_unused_stacks(false);
+    search->lost = report_leaked(&search->heap->manager, scan, &lost, true);
+    if (search->reached)
+        (void)report_leaked(&search->heap->manager, scan, search, false);
     irq_unlock(state);
 }
 
 unsigned report_leaks(struct manager *heap, const struct roots *roots, bool all)
 {
-    struct guarded *guarded = as_guarded(heap);
-    if (!guarded)
-        return 0;
-    unsigned lost = report_leaked(heap, scan, &(struct search){guarded, roots, false}, true);
-    if (all)
-        (void)report_leaked(heap, scan, &(struct search){guarded, roots, true}, false);
-    return lost;
-}
-
-unsigned report_leaks_as_set(const struct roots *roots)
-{
-    if (SETTING(leaks) == LEAKS_NONE)
-        return 0;
-    keep_going_undo();
-    is_automatic = true;
-    unsigned lost = report_leaks(default_manager, roots, SETTING(leaks) == LEAKS_ALL);
-    is_automatic = false;
-    return lost;
-}
-
-void report_heap_at_end(const struct roots *roots, site_t site)
-{
-    keep_going_undo();
-    bool is_sound = default_manager->ops->check(default_manager, site);
-    for (const struct annex *annex = annexes; annex && is_sound; annex = annex->next)
-        is_sound = !annex->manager->ops->check || annex->manager->ops->check(annex->manager, site);
-    if (!is_sound || SETTING(leaks) == LEAKS_NONE)
-        return;
-    (void)report_leaks_as_set(roots);
-    if (runtime_report_more_leaks && !roots->is_midway)
-        runtime_report_more_leaks();
+    struct search search = {as_guarded(heap), roots, all};
+    if (search.heap && (all || !is_plainly_clean(&search)))
+        finding_make_room(report_with_interrupts_masked, &search);
+    return search.lost;
 }

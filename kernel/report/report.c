@@ -1,9 +1,20 @@
 #include "kernel/report/report.h"
 
 #include "hal/memory_map.h"
+#include "kernel/ports/settings.h"
 #include "kernel/report/codes.h"
 #include "kernel/report/wording.h"
 #include "kernel/tasks/task.h"
+
+void report_level(void)
+{
+    if (SETTING(checks) == CHECKS_ALL)
+        return;
+    report_begin();
+    report("note: --checks %s are not checked\n",
+           SETTING(checks) == CHECKS_HEAP ? "heap: loads and stores" : "writes: loads");
+    report_end(false);
+}
 
 void report_image(void)
 {
@@ -102,7 +113,8 @@ void report_block_sites(const struct block *block, site_visitor *visit)
 void report_each_site(const struct finding *finding, const struct backtrace *backtrace,
                       site_visitor *visit)
 {
-    const char *role = finding->kind == FINDING_HEAP_CORRUPTION ? "noticed" : "access";
+    const char *role =
+        finding->kind == FINDING_HEAP_CORRUPTION || finding->is_late ? "noticed" : "access";
     for (unsigned i = 0; i < backtrace->count; i++)
         visit(role, i, backtrace->frames[i]);
     report_block_sites(&finding->block, visit);

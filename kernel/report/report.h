@@ -14,6 +14,9 @@ void report_begin(void);
 void report_end(bool has_sites);
 void report_image(void);
 
+/* Says once, at the start, what the level of checks leaves out. The default level needs no word. */
+void report_level(void);
+
 void report_as_text(const struct finding *finding, const struct backtrace *backtrace);
 
 /* The two sentences of a report, without their line ends. The second may be empty. */

@@ -14,6 +14,7 @@ struct verdict {
     unsigned findings, suppressed;
     bool reporting;
     bool has_just_suppressed;   /* the latest finding was silenced, so its access may go ahead */
+    bool is_scanning_unasked;   /* such a leak scan repeats no earlier report */
     uint8_t silenced;           /* as in a task, for code outside every task */
     site_t command;             /* of the monitor: what a trap outside the program is put down to */
     void (*on_end)(int status); /* if it is NULL or returns, the machine stops */

@@ -15,7 +15,8 @@ static const char *const hints[FINDING_KINDS] = {
     [FINDING_USE_AFTER_POISON] = "its owner has marked these bytes as unused; ",
     [FINDING_STACK_BUFFER_OVERFLOW] = "check the size and the index; ",
     [FINDING_USE_AFTER_SCOPE] = "the pointer outlived its variable; ",
-    [FINDING_STACK_OVERFLOW] = "look for recursion or a large local; ",
+    [FINDING_STACK_OVERFLOW] =
+        "look for recursion or a large local, or enlarge the stack: checks need more of it; ",
     [FINDING_GLOBAL_OVERFLOW] = "check the size and the index; ",
     [FINDING_BAD_INDEX] = "N elements run from 0 to N-1; ",
     [FINDING_OVERLAP] = "use memmove; ",

@@ -6,7 +6,6 @@
 #include "hal/mem.h"
 #include "heap/guarded/leaks.h"
 #include "heap/guarded/validate.h"
-#include "heap/shadow/globals.h"
 #include "kernel/malloc/allocation.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
@@ -30,7 +29,7 @@ struct statistics {
 
 struct part {
     struct guarded heap;
-    struct leak_scan scan;
+    struct leak_marks marks;
     struct part *next;
 };
 
@@ -146,31 +145,37 @@ static bool holds(addr_t address)
     return part_holding(address);
 }
 
-static void reach(addr_t pointer)
+static void begin(struct leak_scan *scan)
 {
     EACH_PART (part)
-        leaks_reach_in(&part->scan, pointer);
+        leaks_begin(scan, &part->marks);
+}
+
+static void reach(struct leak_scan *scan, addr_t pointer)
+{
+    EACH_PART (part)
+        leaks_reach_in(scan, &part->marks, pointer);
 }
 
 static bool follow(struct leak_scan *scan)
 {
     bool had_any = false;
     EACH_PART (part)
-        had_any |= leaks_follow(&part->scan, scan);
+        had_any |= leaks_follow(scan, &part->marks);
     return had_any;
 }
 
-static void finish(bool reached, block_visitor *visit, void *context)
+static void finish(struct leak_scan *scan, bool reached, block_visitor *visit, void *context)
 {
     EACH_PART (part)
-        leaks_finish(&part->heap, reached, visit, context);
+        leaks_finish(scan, &part->heap, reached, visit, context);
 }
 
 static const struct manager_ops ops = {
     "FreeRTOS",         true,         allocate_in_parts, .free = free_in_parts,
     .size_of = size_of, .walk = walk, .bounds = bounds,  .check = check};
 static struct manager manager = {&ops, MANAGER_RTOS};
-static struct annex annex = {&manager, holds, reach, follow, finish};
+static struct annex annex = {&manager, holds, begin, reach, follow, finish};
 
 /* ---- Starting */
 
@@ -190,11 +195,11 @@ static bool add_part(addr_t start, bytes_t size)
         return true;
     struct part *part = pointer_to(mem_map(sizeof *part)), **last = &state.parts;
     if (!part)
-        verdict_refuse("the region is too small: each of FreeRTOS's heaps takes 512 bytes of it");
+        verdict_refuse("the region is too small: each of FreeRTOS's heaps takes 576 bytes of it");
     shadow_poison(space.start, space.end - space.start, SHADOW_RED_ZONE);
     guarded_init(&part->heap, space, true);
     guarded_apply_settings(&part->heap);
-    part->scan = (struct leak_scan){&part->heap};
+    part->marks = (struct leak_marks){&part->heap, .first_pending = ~0U};
     part->next = NULL;
     while (*last)
         last = &(*last)->next;
@@ -208,17 +213,24 @@ static bool add_part(addr_t start, bytes_t size)
     return true;
 }
 
-/* NULL for the default heap. `ucHeap` is static, but the compiler has described it. */
+/* `ucHeap` is static, but a first block shows where it starts, and the rest is what is then free.
+ * A heap that does not say so much, or that is built on malloc(), is not taken over. */
+COLD static void find_memory(void)
+{
+    port_ensure_started();
+    state.is_started = true;
+    char *first = __real_xPortGetFreeHeapSize ? __real_pvPortMalloc(GRANULE) : NULL;
+    if (range_holds(mem_region(), address_of(first)))
+        __real_vPortFree(first);
+    else if (first)
+        (void)add_part(address_of(first), GRANULE + __real_xPortGetFreeHeapSize());
+}
+
+/* NULL for the default heap. */
 static struct manager *heap(void)
 {
-    if (unlikely(!state.is_started)) {
-        port_ensure_started();
-        state.is_started = true;
-        EACH_GLOBAL (global)
-            if (!strcmp(pointer_to(global->name), "ucHeap") &&
-                !range_holds(mem_region(), global->start))
-                (void)add_part(global->start, global->size);
-    }
+    if (unlikely(!state.is_started))
+        find_memory();
     return state.parts || state.has_unchecked ? &manager : NULL;
 }
 

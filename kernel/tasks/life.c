@@ -62,7 +62,7 @@ bool task_stack_is_shadowed(struct range stack)
 {
     bool is_inside =
         is_shadowed(stack.start) && stack.end - stack.start <= layout_ram().end - stack.start;
-    if (!is_inside && SETTING(stack_guards))
+    if (!is_inside && SETTING(stack_guards) && SETTING(checks) != CHECKS_HEAP)
         verdict_refuse(
             "a task's stack lies outside Cordon's RAM; see `cordon setup --no-stack-guards`");
     return is_inside;

@@ -70,11 +70,7 @@ static addr_t top_of_frame(const struct registers *registers)
     if (is_known && latest_start - sp - 1 >= NEIGHBOURS)
         return sp;
     addr_t top = backtrace_callers_stack(registers);
-    if (top)
-        return top - 4;
-    if (is_known)
-        return sp;
-    return latest_start - sp < NEIGHBOURS ? latest_start : sp;
+    return top ? top - 4 : sp;
 }
 
 void stack_window_left(void *entered)

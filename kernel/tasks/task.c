@@ -59,16 +59,16 @@ void finding_make_room(void (*job)(void *argument), void *argument)
     irq_unlock(state);
 }
 
-void task_hide_unused_stacks(bool hide)
+struct range task_unused_stack(addr_t address)
 {
+    struct range lowest = {0};
     addr_t psp = core_process_stack_pointer();
     for (const struct task *task = tasks.all; task; task = task->next) {
-        addr_t start = round_up(task->stack.start, GRANULE);
         addr_t sp = range_holds(task->stack, psp) ? psp : task->saved_sp ? *task->saved_sp : 0;
-        if (range_holds(task->stack, sp) && is_shadowed(sp) && sp > start)
-            shadow_poison(start, round_down(sp - start, GRANULE),
-                          hide ? SHADOW_STACK_END : SHADOW_OPEN);
+        if (range_holds(task->stack, sp) && sp > address && (!lowest.end || sp < lowest.end))
+            lowest = (struct range){task->stack.start, sp};
     }
+    return lowest;
 }
 
 /* A scheduler may define its own. */

@@ -35,8 +35,8 @@ site_t task_site(site_t site);
 /* The name of the task that was at a site, even if that has ended; or NULL. */
 const char *task_name_at(site_t site);
 
-/* Around a leak scan: the parts of the tasks' stacks that are not in use are no roots. */
-void task_hide_unused_stacks(bool hide);
+/* For a leak scan: the lowest unused part of a task's stack that ends after `address`, if any. */
+struct range task_unused_stack(addr_t address);
 
 #define TASK_UNKNOWN ((const void *)1)
 

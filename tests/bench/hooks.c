@@ -13,6 +13,10 @@ int main(void)
     printf("store %u\n", COST(__asan_store4_noabort, block + 8, 0));
     printf("last_granule %u\n", COST(__asan_load4_noabort, block + 28, 0));
     printf("partial_granule %u\n", COST(__asan_load4_noabort, odd + 8, 0));
+    static const int table[9];
+    printf("constant %u\n", COST(__asan_load4_noabort, &table[8], 0));
+    printf("peripheral %u\n", COST(__asan_load4_noabort, 0x40000004, 0));
+    printf("system_register %u\n", COST(__asan_load4_noabort, 0xE000ED04, 0));
     free(block);
     free(odd);
     return 0;

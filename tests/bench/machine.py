@@ -10,17 +10,19 @@ from support import CORDON, LIBRARY, boot, facts, succeed
 
 HERE = Path(__file__).parent
 M3, M0 = "mps2-an385", "microbit"
+LEVELS = ["all", "writes", "heap"]
 NEWLIBS = {"newlib": [], "nano": ["-specs=nano.specs"]}
 
 
 def build(system, board, elf, inputs):
-    """`system` is one of the two newlibs, or one of Cordon's managers."""
+    """`system` is one of the two newlibs, one of Cordon's managers, or a level of its checks."""
     if system in NEWLIBS:
         command = ["arm-none-eabi-gcc", *facts(board)["cpu"].split(), *NEWLIBS[system]]
         command += ["-specs=nosys.specs", "-nostartfiles", "-Wl,--gc-sections", HERE / "bare.c"]
         command += ["-T", LIBRARY / "boards" / board / "memory.ld", "-T", HERE / "bare.ld"]
     else:
-        command = [CORDON, "build", "--board", board, "--heap", system, "--leaks", "none"]
+        command = [CORDON, "build", "--board", board, "--leaks", "none"]
+        command += ["--checks" if system in LEVELS else "--heap", system]
     succeed(*command, *inputs, "-lm", "-o", elf, timeout=600)
 
 
@@ -30,7 +32,7 @@ def output(system, board, inputs, shift=8):
         build(system, board, elf, ["-O2", f"-DSHIFT={shift}", *inputs])
         text = boot(board, elf, "-icount", f"shift={shift},sleep=off", timeout=300)
     assert text.endswith("exit status 0\n"), text[-2000:]
-    return text
+    return re.sub(r"\Anote: --checks.*\n", "", text)
 
 
 def figures(system, board, inputs, shift=8):

@@ -1,7 +1,9 @@
 /* The longest stretch without an interrupt, while the heap is used in every way. SysTick asks for
  * one every few instructions, so the figure is an upper bound, too high by at most SLACK. */
+#include <cordon.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "clock.h"
 
@@ -19,6 +21,15 @@ void SysTick_Handler(void)
     REGISTER(0xE000E018) = 0;
     REGISTER(0xE000ED04) = 1 << 25;
     left_at = TICKS();
+}
+
+static void report(const char *name)
+{
+    REGISTER(0xE000E010) = 0;
+    printf("%s %u\n", name,
+           MAX(instructions_in(longest), 3) - 3); /* less the handler's way out and in */
+    longest = left_at = 0;
+    REGISTER(0xE000E010) = 7;
 }
 
 int main(void)
@@ -40,7 +51,11 @@ int main(void)
             *slot = i % 7 ? malloc(size) : memalign(64, size);
         }
     }
-    REGISTER(0xE000E010) = 0;
-    printf("masked %u\n", instructions_in(longest) - 3); /* less the handler's way out and in */
+    report("calls");
+    (void)cordon_stats();
+    (void)cordon_check_heap();
+    report("walks");
+    (void)cordon_report_leaks();
+    report("leak_scan");
     return 0;
 }

@@ -26,16 +26,24 @@ int __wrap_main(int argc, char **argv)
 
 def sizes():
     with tempfile.TemporaryDirectory() as folder:
-        added, with_faults, full = (
-            library_flash_bytes(Path(folder), flag)
-            for flag in ("-DFAULT_HANDLER=0", "-DWITH_HANDLER", "-lcordon-full")
-        )
+        rows = [
+            [
+                f"flash of the {name} library",
+                *(
+                    library_flash_bytes(Path(folder), board, "-DFAULT_HANDLER=0", flag)
+                    for board in (M3, M0)
+                ),
+                target,
+            ]
+            for name, flag, target in (
+                ("whole", "-g", 22 << 10),
+                ("small", "-lcordon-small", 14 << 10),
+            )
+        ]
     heap = re.search(r"limit +(\d+)", succeed(CORDON, "monitor", "--board", M0, given="stats").out)
-    rows = [["flash that the library adds on the M0", added, "at most 12288"]]
-    rows += [["  with its fault handler", with_faults, ""], ["  and with -lcordon-full", full, ""]]
     table(
         "Sizes, in bytes",
-        rows + [["heap region under microbit's monitor", heap[1], "at least 9216"]],
+        [["", "M3", "M0", "target"], *rows, ["heap region under the monitor", "", heap[1], 9216]],
     )
 
 

@@ -3,11 +3,13 @@
 import re
 import struct
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
-from machine import HERE, M0, M3, figures, for_each, output, table
-from support import CORDON, REAL_PROGRAMS, TRACES, real_program, succeed
+from firmware_project import Project
+from machine import HERE, LEVELS, M0, M3, figures, for_each, output, table
+from support import CORDON, REAL_PROGRAMS, TESTS, TRACES, boot, real_program, succeed
 
 SYSTEMS = ["guarded", "fast", "newlib", "nano"]
 
@@ -73,36 +75,100 @@ def fresh():
 def hooks():
     found = {board: figures("guarded", board, [HERE / "hooks.c"]) for board in (M3, M0)}
     rows = [[name.replace("_", " "), found[M3][name], found[M0][name]] for name in found[M3]]
-    table("A check that passes, inside the hook (targets: M3 5, M0 8)", [["", "M3", "M0"], *rows])
+    table(
+        "A check that passes, without its call (targets: RAM 5, peripheral 9, constant 24)",
+        [["", "M3", "M0"], *rows],
+    )
+
+
+def whole_programs(title, sources):
+    with tempfile.TemporaryDirectory() as folder:
+        inputs = {
+            name: [*words(folder), HERE / "whole.c", "-Dmain=workload"]
+            for name, words in sources.items()
+        }
+        jobs = [(system, name) for name in inputs for system in ("newlib", *LEVELS)]
+        said = for_each(lambda system, name: output(system, M3, inputs[name], shift=0), jobs)
+    found = {
+        job: re.fullmatch(r"(?s)(.+)instructions (\d+)\n.*", text).groups()
+        for job, text in said.items()
+    }
+    assert all(found[job][0] == found["newlib", job[1]][0] for job in jobs), "the answers differ"
+    ratios = {
+        name: [int(found[level, name][1]) / int(found["newlib", name][1]) for level in LEVELS]
+        for name in inputs
+    }
+    ratios["geometric mean"] = list(map(geometric_mean, zip(*ratios.values())))
+    rows = [
+        [name, found.get(("newlib", name), ("", ""))[1], *(f"{r:.2f}" for r in row)]
+        for name, row in ratios.items()
+    ]
+    table(f"{title}, against newlib (targets: 2.6, 1.65, 1.15)", [["", "newlib", *LEVELS], *rows])
 
 
 def programs():
+    whole_programs("Whole programs", {name: partial(real_program, name) for name in REAL_PROGRAMS})
+
+
+def untuned():
+    words = ["-I/usr/include/stb", "-w"]
+    names = ("graphics", "lexer", "packing")
+    whole_programs(
+        "Programs that nothing was tuned to",
+        {name: lambda _, name=name: [TESTS / f"real/{name}.c", *words] for name in names},
+    )
+
+
+def firmware():
+    sources = [
+        HERE / "firmware.c",
+        *(TESTS / "rtos" / name for name in ("kernel.c", "port.c", "heap.c")),
+        "-Os",
+    ]
+    columns = {}
     with tempfile.TemporaryDirectory() as folder:
-        inputs = {
-            name: [*real_program(name, folder), HERE / "whole.c", "-Dmain=workload"]
-            for name in REAL_PROGRAMS
-        }
-        jobs = [(system, name) for name in inputs for system in ("newlib", "guarded")]
-        said = for_each(lambda system, name: output(system, M3, inputs[name], shift=0), jobs)
-    rows = [["", "newlib", "Cordon", "ratio"]]
-    for name in inputs:
-        plain, checked = (
-            re.fullmatch(r"(?s)(.+)instructions (\d+)\n.*", said[system, name])
-            for system in ("newlib", "guarded")
-        )
-        assert plain and checked and plain[1] == checked[1], f"{name} gave different answers"
-        rows.append([name, plain[2], checked[2], int(checked[2]) / int(plain[2])])
-    rows.append(["geometric mean", "", "", geometric_mean(row[3] for row in rows[1:])])
-    rows[1:] = [[*row[:3], f"{row[3]:.2f}"] for row in rows[1:]]
-    table("Whole programs, every check on, with the same answers (target: 2.6)", rows)
+        project = Project(Path(folder))
+        for level in ("plain", *LEVELS):
+            project.build(*sources, options=["--checks", level.replace("plain", "all")])
+            image = project.plain if level == "plain" else project.elf
+            text = boot(M3, image, "-icount", "shift=0")
+            columns[level] = {
+                name: int(count) for name, count in re.findall(r"(?m)([a-z_]+) (\d{4})$", text)
+            }
+            assert "three_switches" in columns[level], text
+            sizes = succeed("arm-none-eabi-size", image).out.splitlines()[1].split()
+            columns[level].update(
+                flash_bytes=int(sizes[0]) + int(sizes[1]), ram_bytes=int(sizes[1]) + int(sizes[2])
+            )
+    rows = [
+        [name.replace("_", " "), *(column[name] for column in columns.values())]
+        for name in columns["plain"]
+    ]
+    table("Firmware at -Os: instructions for each round, and its size", [["", *columns], *rows])
 
 
 def masked():
     inputs = [HERE / "masked.c", "-fno-sanitize=all"]
     jobs = [("guarded",), ("fast",), ("segregated",)]
-    found = for_each(lambda system: figures(system, M3, inputs)["masked"], jobs)
-    rows = [[system, longest] for (system,), longest in found.items()]
+    found = for_each(lambda system: figures(system, M3, inputs), jobs)
+    rows = [["", *found[jobs[0]]]] + [[system, *row.values()] for (system,), row in found.items()]
     table("Longest stretch with interrupts masked, in instructions (target: 200)", rows)
+
+
+def interfaces():
+    jobs = [(count, suffix) for count in (1000, 10000) for suffix in ("c", "cpp")]
+    found = for_each(
+        lambda n, suffix: figures(
+            "guarded", M3, [HERE / f"interfaces.{suffix}", f"-DCOUNT={n}"], 0
+        ),
+        jobs,
+    )
+    rows = [
+        [name, *(found[n, suffix][name] / n for n in (1000, 10000))]
+        for suffix in ("c", "cpp")
+        for name in found[1000, suffix]
+    ]
+    table("Instructions for each item", [["items", 1000, 10000], *rows])
 
 
 def features():

@@ -25,6 +25,13 @@ void *pvPortMalloc(size_t size)
     return HEAP_KIND == 3 ? malloc(size) : (next += size) - size;
 }
 
+#if HEAP_KIND != 5 && HEAP_KIND != 3
+size_t xPortGetFreeHeapSize(void)
+{
+    return (size_t)(ucHeap + sizeof ucHeap - next);
+}
+#endif
+
 void vPortFree(void *block)
 {
     (void)block;

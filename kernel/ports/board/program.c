@@ -93,6 +93,7 @@ _Noreturn void cordon_run_program(int argc, char **argv)
                default_manager->ops->name);
         report_end(false);
     }
+    report_level();
     set_up_libc();
     uninitialised_watch();
     fuse_light();

@@ -1,5 +1,6 @@
 /* Under `cordon run`, which makes this the NMI's handler in its copy of the image. */
 #include "hal/irq.h"
+#include "kernel/ports/firmware/firmware.h"
 #include "kernel/ports/port.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/heap_reports.h"
@@ -25,7 +26,7 @@ __attribute__((used)) static void serve(int unused, const struct registers *regi
     if (port_is_checking())
         report_heap_at_end(&(struct roots){registers, registers->r[REG_SP], .is_midway = true},
                            NO_SITE);
-    verdict_end(SETTING(run_for) ? 0 : STATUS_FUSE);
+    verdict_end(SETTING(run_for) && firmware_is_under_way ? 0 : STATUS_FUSE);
 }
 
 PUBLIC __attribute__((naked)) void cordon_nmi_handler(void)

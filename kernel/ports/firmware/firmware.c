@@ -25,7 +25,8 @@ enum {
 extern addr_t cordon_stack_floor[];
 
 static unsigned started;
-static bool constructed, has_greeted;
+static bool constructed;
+bool firmware_is_under_way;
 
 _Noreturn void fatal_stop(int status)
 {
@@ -85,9 +86,9 @@ __attribute__((constructor)) static void construct(void)
 static void say_what_is_unchecked(void)
 {
     bool checks_heap = linker_value((const char *)malloc) == address_of(own_malloc);
-    if (has_greeted || (checks_heap && SETTING(stack_guards)))
+    report_level();
+    if (checks_heap && SETTING(stack_guards))
         return;
-    has_greeted = true;
     report_begin();
     report("cordon: unchecked:%s%s checked: globals%s%s\n",
            checks_heap ? "" : " the firmware's own malloc;",
@@ -101,7 +102,9 @@ PUBLIC void cordon_start(void)
     port_ensure_started();
     if (!constructed)
         verdict_refuse("start-up must run constructors: __libc_init_array()");
-    say_what_is_unchecked();
+    if (!firmware_is_under_way)
+        say_what_is_unchecked();
+    firmware_is_under_way = true;
 }
 
 /* Start-up code runs in thread mode, on the main stack, and not under main(). */

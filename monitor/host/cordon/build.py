@@ -60,7 +60,7 @@ class Build:
 
     def defaults(self) -> list[str]:
         words = ["-O0", "-DCORDON_PROGRAM", "-Wno-psabi", *PLAIN_INT32]
-        if "-fno-sanitize=all" not in self.flags:
+        if not {"-fno-sanitize=all", "-DCORDON_CHECKS=heap"} & set(self.flags):
             words.append(f"-fasan-shadow-offset={self.symbols['compiled_offset']:#x}")
         return words + ["-DCORDON_LACKS_TIME"] * (not self.board.has("time"))
 
@@ -204,6 +204,8 @@ def image(
     if settings := options.textbook_settings(chosen, [chosen.heap])[chosen.heap]:
         sources.append(os.path.join(LIBRARY, "settings.c"))
         given.append(f'-DCORDON_HEAP_SETTINGS="{settings}"')
+    if chosen.checks != "all":
+        given.append(f"-DCORDON_CHECKS={chosen.checks}")
     if chosen.heap != "guarded":
         given.append(f"-lcordon-{chosen.heap}")
     if monitor:

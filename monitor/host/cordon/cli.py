@@ -76,6 +76,8 @@ def setup(parser: Parser) -> Command:
     parser.add_argument(
         "--no-stack-guards", action="store_true", help="if tasks' stacks lie in another bank"
     )
+    parser.add_argument("--small", action="store_true", help="link the library that saves flash")
+    options.add_checks_option(parser)
     return write_specs
 
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 
-from . import Failure, boards, build, flags, tools
+from . import Failure, boards, build, flags, options, tools
 
 # With one of these there is no link, and GCC does the whole job.
 STOPS_EARLY = re.compile(r"-([cESr]|MM?|fsyntax-only|-version|-help.*|dump\w+|-?print-.*)$")
@@ -26,6 +26,9 @@ def take_option(words: list[str], name: str, default: str) -> str:
 
 def compile_or_link(words: list[str], is_cxx: bool) -> int:
     board = boards.load(take_option(words, "board", boards.DEFAULT))
+    if (level := take_option(words, "checks", "all").lower()) not in options.CHECKS:
+        raise Failure(f"--checks is one of {', '.join(options.CHECKS)}")
+    words += [f"-DCORDON_CHECKS={level}"] * (level != "all")
     words = [word for word in words if word not in ("-rdynamic", "-fPIC", "-fpic", "-fPIE", "-pie")]
     operands = [
         n

@@ -91,11 +91,9 @@ class FirmwareSession(Session):
             self._write(1, self._heard)
             self.status = registers[0] & 0xFF
             if self._requests and self.status == FUSE:
-                self._stop(
-                    "fuse",
-                    f"the fuse blew after {self.max_steps} instructions (--max-steps)",
-                    self._place,
-                )
+                blew = f"the fuse blew after {self.max_steps} instructions (--max-steps)"
+                stuck = "the firmware never came to cordon_start()"
+                self._stop("fuse", stuck if self.is_meant_to_stop else blew, self._place)
             return
         steps = self.line.steps()
         self._idle_ticks = self._idle_ticks + 1 if steps == self._last_steps else 0

@@ -13,6 +13,7 @@ class Symbol(NamedTuple):
     value: int
     size: int
     is_global: bool
+    is_function: bool
 
 
 class Section(NamedTuple):
@@ -62,7 +63,13 @@ class Image:
             if table is None:
                 raise Failure(f"{path} is stripped; give the file that the linker wrote")
             self.symbols = [
-                Symbol(s.name, s["st_value"], s["st_size"], s["st_info"]["bind"] != "STB_LOCAL")
+                Symbol(
+                    s.name,
+                    s["st_value"],
+                    s["st_size"],
+                    s["st_info"]["bind"] != "STB_LOCAL",
+                    s["st_info"]["type"] == "STT_FUNC",
+                )
                 for s in table.iter_symbols()
                 if s.name and s["st_shndx"] != "SHN_UNDEF" and s["st_info"]["type"] != "STT_FILE"
             ]

@@ -1,5 +1,7 @@
 """Works out from a plain build where Cordon goes in some firmware's memory."""
 import re
+from functools import reduce
+from itertools import takewhile
 
 from . import Failure
 from .image import Image
@@ -177,12 +179,20 @@ class Layout:
             n for n in names if not IS_PLAIN_DATA.match(n) and not IS_NOT_TO_BE_PADDED.search(n)
         )
 
-    def first_constant(self) -> int:
-        """With flash at 0, tables that the firmware walks may lie in the null range."""
-        starts = [
-            s.start
-            for s in self.sections
-            if s.start != self.vectors and not any(p.name.startswith(".text") for p in s.inputs)
-        ]
+    def first_constant(self) -> str:
+        """With flash at 0, constants, and tables that the firmware walks, may lie in the null range."""
         code = self._holder_of(r"\.text")
-        return min([4096, *(start for start in starts if start < code.start)])
+        starts = ["4096"]
+        for section in self.sections:
+            names = [part.name for part in section.inputs]
+            if any(name.startswith(".text") for name in names):
+                ahead = takewhile(lambda part: not part.name.startswith(".rodata"), section.inputs)
+                # The firmware's own code only grows, but some of libc's is left out.
+                size = sum(part.size for part in ahead if ".a(" not in part.file)
+                if any(name.startswith(".rodata") for name in names):
+                    starts.append(f"{section.start + size:#x}")
+            elif section.start != self.vectors and section.start < code.start:
+                starts.append(f"{section.start:#x}")
+            elif any(name.startswith(".rodata") for name in names):
+                starts.append(f'ADDR("{section.name}")')
+        return reduce(lambda a, b: f"MIN({a}, {b})", starts)

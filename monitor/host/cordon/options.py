@@ -10,6 +10,7 @@ from . import Failure, boards
 HEAPS = ["guarded", "fast", "implicit", "explicit", "segregated", "arena"]
 TEXTBOOK = ["implicit", "explicit", "segregated"]
 TEXTBOOK_SETTINGS = ["fit", "order", "chunk", "split", "classes"]
+CHECKS = ["all", "writes", "heap"]
 LEAKS = ["none", "lost", "all"]
 DEFAULT_STEPS = 2_000_000_000
 LARGEST_SIZE = (1 << 31) - 1
@@ -73,10 +74,16 @@ def add_heap_options(parser: Parser) -> None:
     add("--classes", type=classes, metavar="N,N...", help="the largest block of each size class")
 
 
+def add_checks_option(parser: Parser) -> None:
+    meaning = "every check, the default; stores only; or no hooks at all"
+    parser.add_argument("--checks", type=str.lower, choices=CHECKS, default="all", help=meaning)
+
+
 def add_image_options(parser: Parser) -> None:
     add = parser.add_argument
     add("--heap", type=heap, default="guarded", metavar="MANAGER", help=", ".join(HEAPS))
     add_heap_options(parser)
+    add_checks_option(parser)
     add("--stack-size", type=amount(2048, 1 << 26, 32), metavar="BYTES")
     add("--leaks", type=str.lower, choices=LEAKS, default="lost", help="reported at exit")
     add("--frames", type=amount(1, 16), default=1, metavar="N", help="kept for malloc and free")

@@ -5,13 +5,20 @@ import os
 from . import Failure, boards, firmware, options
 from .boards import Board, Memory
 from .image import Image
+from .symbols import Symbols
 
 
 def settings_of(chosen: argparse.Namespace) -> dict[str, int]:
     """An option that is left at its default leaves the image's own setting alone."""
-    if chosen.flags or chosen.heap != "guarded" or chosen.stack_size or len(chosen.files) > 1:
+    if (
+        chosen.flags
+        or chosen.heap != "guarded"
+        or chosen.stack_size
+        or len(chosen.files) > 1
+        or chosen.checks != "all"
+    ):
         raise Failure(
-            "an image that is already built takes no sources, flags, --heap or --stack-size"
+            "an image that is already built takes no sources, flags, --checks, --heap or --stack-size"
         )
     if chosen.port:
         raise Failure("an image that is already built runs in QEMU only")
@@ -25,6 +32,10 @@ def settings_of(chosen: argparse.Namespace) -> dict[str, int]:
         for name, value in given.items()
         if value is not None
     }
+
+
+def level_of(path: str) -> str:
+    return options.CHECKS[Symbols(path).values().get("cordon_checks", 0)]
 
 
 def is_for(image: Image, board: Board) -> bool:
@@ -53,6 +64,8 @@ def prepare(
         fits = [name for name in boards.names() if is_for(image, boards.load(name))]
         cure = f"give --board {fits[0]}" if fits else "no board has its flash"
         raise Failure(f"{path} is not built for {board.name}; {cure}")
+    if settings.get("asks_host") and "cordon_host_answer" not in image.values:
+        raise Failure("--suppress needs the whole library, and this image has the small one")
     halt = None
     if "cordon_port" in image.values:
         halt = firmware.take_over(image, board.memories["flash"].start)

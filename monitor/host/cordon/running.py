@@ -83,7 +83,7 @@ def open_session(
     with tempfile.TemporaryDirectory(prefix="cordon-") as folder:
         elf, halt = getattr(chosen, "elf", None), None
         build.check_sources(chosen.files)
-        if chosen.command == "run" and image.is_image(chosen.files[0]):
+        if is_built := chosen.command == "run" and image.is_image(chosen.files[0]):
             elf, settings = os.path.join(folder, "image.elf"), prebuilt.settings_of(chosen)
             board, halt = prebuilt.prepare(chosen.files[0], elf, board, {**symbols, **settings})
         elif not elf:
@@ -98,6 +98,7 @@ def open_session(
             session = Session(line, Symbols(elf), streams)
             if halt is not None and isinstance(line, Qemu):
                 session = FirmwareSession(line, Symbols(elf), streams, halt)
+            session.checks = prebuilt.level_of(elf) if is_built else chosen.checks
             session.suppressions, session.is_meant_to_stop = silenced, bool(chosen.run_for)
             session.max_steps = 0 if monitor else steps
             session.is_patient, session.files = chosen.gdb, files
@@ -170,7 +171,7 @@ def relay(chosen: argparse.Namespace) -> int:
             session = start(chosen, streams, files)
         body.update(status=session.status, ended=session.ended)
         body.update(findings=session.findings, heap=session.heap)
-        body.update(plugin_mismatches=session.mismatches)
+        body.update(checks=session.checks, plugin_mismatches=session.mismatches)
         body.update(suppressed=sum(map(len, session.suppressed.values())))
     except BaseException as error:
         body["status"], body["error"] = outcome_of(error)

@@ -39,6 +39,7 @@ class Session:
         self.on_record: Callable[[bytes], None] = lambda row: None
 
         self.suppressions: list[Suppression] = []
+        self.checks = "all"
         self.is_meant_to_stop = False  # by the fuse
         self.status: int | None = None
         self.suppressed: dict[Suppression, set[str]] = {}  # the distinct findings of each line

@@ -9,6 +9,8 @@ import functools
 import os
 import re
 import sys
+from collections.abc import Iterator
+
 
 from . import LIBRARY, Failure, tools
 from .image import Image
@@ -44,7 +46,7 @@ cordon_ram_start = {ram.start:#x};
 cordon_ram_end = {ram.end:#x};
 cordon_code_start = {flash.start:#x};
 cordon_code_end = {flash.end:#x};
-cordon_first_constant = {first_constant:#x};
+cordon_first_constant = {first_constant};
 cordon_globals_end = {globals_end};
 cordon_stack_start = {stack_start};
 cordon_stack_end = ABSOLUTE({stack_end}) & ~7;
@@ -73,7 +75,10 @@ SPECS = """\
 {sections}
 
 *cordon_firmware_self:
-%<pipe -B{own_library}/ -T {folder}/cordon-tail.ld
+%<pipe {small}-B{own_library}/ -T {folder}/cordon-tail.ld
+
+*cordon_level:
+-DCORDON_CHECKS={checks}
 
 *mfwrap:
 -L{own_library} -T {folder}/cordon-head.ld
@@ -88,10 +93,33 @@ def for_specs(path: str) -> str:
     return re.sub(r"([\s\\|])", r"\\\1", path.replace("%", "%%"))
 
 
+def wrapped_names() -> set[str]:
+    with open(os.path.join(LIBRARY, "cordon.specs")) as file:
+        return set(re.findall(r"--wrap=(\w+)", file.read().partition("*link:")[2]))
+
+
+def some_of(names: list[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+
+
+def cautions(layout: Layout) -> Iterator[str]:
+    """What the checked build will not do as its user expects."""
+    if names := sorted(n for n in wrapped_names() if "__wrap_" + n in layout.image.values):
+        yield f"the firmware wraps these itself, so their buffers go unchecked: {some_of(names)}"
+    if names := sorted(
+        symbol.name
+        for symbol in layout.image.symbols
+        if symbol.is_function and symbol.is_global and layout.ram.holds(symbol.value)
+    ):
+        yield (
+            f"these run from RAM, and their checks from flash: {some_of(names)}. "
+            "Compile what runs while flash is off with -fno-sanitize=all"
+        )
+
+
 def own_functions(link_map: LinkMap) -> list[str]:
     """Those of libc's names that the firmware defines itself. Its calls of them stay its own."""
-    with open(os.path.join(LIBRARY, "cordon.specs")) as file:
-        wrapped = set(re.findall(r"--wrap=(\w+)", file.read().partition("*link:")[2]))
+    wrapped = wrapped_names()
     return sorted(
         name
         for section in link_map.sections
@@ -106,6 +134,8 @@ def assignments(layout: Layout) -> str:
         rows.append(
             f'cordon_start_{n} = ADDR("{section.name}"); cordon_end_{n} = {end_of([section])[0]};'
         )
+    if "__flash_binary_end" in layout.image.values:  # where the Pico SDK's users keep their data
+        rows.append("__flash_binary_end = cordon_image_id_end;")
     if layout.moved:
         limits = [
             name
@@ -119,7 +149,7 @@ def assignments(layout: Layout) -> str:
     return "".join(row + "\n" for row in rows + [f"__wrap_{name} = __real_{name};" for name in own])
 
 
-def files_for(layout: Layout, folder: str) -> dict[str, str]:
+def files_for(layout: Layout, folder: str, chosen: argparse.Namespace) -> dict[str, str]:
     ends, is_last = layout.image_ends()
     in_ram = [section for section in layout.variables if layout.ram.holds(section.start)]
     # ADDR() of a later section would upset the order that the linker's INSERT relies on.
@@ -146,6 +176,8 @@ def files_for(layout: Layout, folder: str) -> dict[str, str]:
             library=LIBRARY,
             own_library=for_specs(LIBRARY),
             folder=for_specs(folder),
+            checks=chosen.checks,
+            small=f"-B{for_specs(LIBRARY)}/small/ " * chosen.small,
             offset=layout.ram.start - layout.ram.start // 8,
             stack_guards=stack_guards,
             scopes=f"-f{'no-' * (not stack_guards)}sanitize-address-use-after-scope",
@@ -165,7 +197,7 @@ def write_specs(chosen: argparse.Namespace) -> int:
     if chosen.no_stack_guards and layout.has_stack_guards:
         layout.drop_stack_guards("--no-stack-guards")
     folder = os.path.abspath(chosen.output)
-    files = files_for(layout, folder)
+    files = files_for(layout, folder, chosen)
     os.makedirs(folder, exist_ok=True)
     tools.check_output_paths(
         [os.path.join(folder, name) for name in files],
@@ -174,7 +206,7 @@ def write_specs(chosen: argparse.Namespace) -> int:
     for name, text in files.items():
         with open(os.path.join(folder, name), "w", errors="surrogateescape") as file:
             file.write(text)
-    sys.stderr.writelines(f"note: {note}\n" for note in layout.notes)
+    sys.stderr.writelines(f"note: {note}\n" for note in [*layout.notes, *cautions(layout)])
     print(
         f"The shadow takes {layout.shadow_size()} bytes of {layout.bank.name}. Compile and link with"
     )

@@ -142,6 +142,7 @@ def write_json(path: str, board: str, results: list[Result]) -> None:
         {
             "name": result.case.name,
             "result": result.verdict,
+            "checks": result.case.chosen.checks,
             "faults": result.faults,
             "status": result.status,
             "findings": result.findings,
