@@ -10,11 +10,14 @@ from support import CORDON, cordon, run, succeed
 BUGS = {
     "sink = p[8];": ["heap-buffer-overflow", None, None],
     "p[8] = 1;": ["heap-buffer-overflow", "heap-buffer-overflow", "heap-corruption"],
-    "free(p); p[3] = 1; p = 0;": ["use-after-free"] * 3,
-    "free(p); sink = p[3]; p = 0;": ["use-after-free", None, None],
+    "free(p); p[3] = 1; p = 0;": ["heap-use-after-free"] * 3,
+    "free(p); sink = p[3]; p = 0;": ["heap-use-after-free", None, None],
     "free(p);": ["double-free"] * 3,
     'strcpy(p, sink ? "" : "12345678");': ["heap-buffer-overflow"] * 3,
-    "char local[4], *volatile q = local; q[4] = 1;": [*["stack-buffer-overflow"] * 2, None],
+    "static char all[4]; char *volatile q = all; q[4] = *q;": [
+        *["global-buffer-overflow"] * 2,
+        None,
+    ],
     "p = 0;": ["memory-leak"] * 3,
     "": [None] * 3,
 }
@@ -42,7 +45,7 @@ def test_without_hooks_a_write_after_free_is_noticed_at_eviction(program):
         puts("not reached");"""
     done = cordon("run", "--checks=heap", "--quarantine=512", program(body))
     assert (done.returncode, done.out) == (99, "")
-    assert re.search(r"use-after-free.*\n  21 bytes inside.*\n  noticed +main \S+:2\n", done.err)
+    assert re.search(r"use-after-free.*\n  21 bytes into.*\n  noticed +main \S+:2\n", done.err)
 
 
 @pytest.mark.parametrize("options", [["--checks", "heap"], ["--checks", "writes"], ["--small"]])

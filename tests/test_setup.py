@@ -319,7 +319,7 @@ def test_firmware_that_hangs_before_it_starts_does_not_pass(project):
 
 def test_what_will_go_unchecked_or_astray_is_said(project):
     before = """void *__wrap_memcpy(void *to, const void *from, size_t size) { return memmove(to, from, size); }
-        __attribute__((section(".data.code"), noipa)) void erase(void) { memcpy(region, region + 9, *region); }"""
+        char page[9]; __attribute__((section(".data.code"), noipa)) void erase(void) { memcpy(page, page + 4, *page); }"""
     source = project.main("erase();", before)
     notes = project.build(source, "-Wl,--wrap=memcpy,--build-id=none", "-Wa,-W")
     assert re.search(r"go unchecked: memcpy\n.*run from RAM.*: erase\.", notes)

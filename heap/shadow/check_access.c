@@ -106,7 +106,7 @@ __attribute__((noinline)) static bool look_closely(addr_t address, bytes_t size,
 
 bool check_access_at(addr_t address, bytes_t size, enum action action, site_t site)
 {
-    return address >= SYSTEM_SPACE || (!FOR_SIZE && access_is_plainly_fine(address, size)) ||
+    return address >= SYSTEM_SPACE || access_is_plainly_fine(address, size) ||
            (size <= PLAINLY_FINE_BYTES && globals_plainly_allow(address, size)) ||
            look_closely(address, size, action, site);
 }

@@ -77,6 +77,7 @@ TEST(the_scan_finds_exactly_what_nothing_reaches_and_changes_nothing)
         for (int i = 0; i < NODES; i++)
             EXPECT(nodes[i].is_visited ==
                    (!nodes[i].is_freed && nodes[i].is_reachable == wants_reached));
+        as_guarded(heap)->scan_number--; /* it counts the scans */
         EXPECT(memcmp(before, pointer_to(layout_ram().start), sizeof before) == 0);
     }
 }

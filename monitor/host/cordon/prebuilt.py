@@ -51,7 +51,7 @@ def prepare(
 ) -> tuple[Board, int | None]:
     """Writes the copy. For firmware, returns its `halt`, and the board with the RAM that it uses."""
     image = Image(path)
-    if "cordon_setting_leaks" not in image.values:
+    if not any(name.startswith("cordon_setting_") for name in image.values):
         raise Failure(
             f"{path} was not built with this Cordon; see `cordon setup --help`, or use cordon-cc"
         )
