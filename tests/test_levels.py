@@ -45,7 +45,7 @@ def test_without_hooks_a_write_after_free_is_noticed_at_eviction(program):
         puts("not reached");"""
     done = cordon("run", "--checks=heap", "--quarantine=512", program(body))
     assert (done.returncode, done.out) == (99, "")
-    assert re.search(r"use-after-free.*\n  21 bytes into.*\n  noticed +main \S+:2\n", done.err)
+    assert re.search(r"use-after-free.*\n  21 bytes into.*\n  noticed +main +\S+:2\b", done.err)
 
 
 @pytest.mark.parametrize("options", [["--checks", "heap"], ["--checks", "writes"], ["--small"]])

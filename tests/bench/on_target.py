@@ -168,6 +168,9 @@ def interfaces():
         for suffix in ("c", "cpp")
         for name in found[1000, suffix]
     ]
+    reader = [CORDON, "run", "-O2", "-DSHIFT=0", HERE / "input.c"]
+    costs = [int(succeed(*reader, given="a" * 100 * n).out) for n in (1000, 10000)]
+    rows.append(["getchar, of 100 times as many (target: 30)", *costs])
     table("Instructions for each item", [["items", 1000, 10000], *rows])
 
 
