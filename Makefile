@@ -15,7 +15,7 @@ TO_RUN := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm python3 pyth
     gcc libc6-dev
 FOR_CXX := libstdc++-arm-none-eabi-newlib
 TO_FLASH := openocd python3-serial
-TO_TEST = python3-pytest python3-pytest-xdist g++ valgrind cmake git \
+TO_TEST = python3-pytest python3-pytest-xdist g++ valgrind cmake git chromium chromium-driver python3-selenium \
     $(REAL_PROGRAMS) $(TO_FLASH)
 TO_LINT := clang-format clang-tidy flake8 black mypy
 REAL_PROGRAMS := duktape-dev libstb-dev uthash-dev
@@ -27,7 +27,7 @@ PACKAGES := $(sort $(TO_RUN) $(if $(filter flash install,$(GOALS)),$(TO_FLASH)) 
     $(if $(filter test bench soak sanitizer-suite,$(GOALS)),$(TO_TEST)) $(if $(filter lint,$(GOALS)),$(TO_LINT) $(REAL_PROGRAMS) libc6-dev) \
     $(if $(filter install test bench lint sanitizer-suite,$(GOALS))$(filter-out %.c,$(APP)),$(FOR_CXX)) \
     $(if $(filter torture sanitizer-suite,$(GOALS)),gcc-12-source xz-utils) \
-    $(if $(filter fuzz,$(GOALS)),$(TO_FUZZ)))
+    $(if $(filter bench,$(GOALS)),time) $(if $(filter fuzz,$(GOALS)),$(TO_FUZZ)))
 
 # $(call need,COMMAND,WHAT) stops with one line unless the command succeeds.
 need = $1 >/dev/null 2>&1 || { echo "$2 is missing: run \`make setup $(GOALS)\`" >&2; exit 125; }
@@ -112,11 +112,17 @@ fuzz:
 	    ./NAME -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 2>NAME.log; status=$$?; \
 	    echo "NAME: $$(tail -n 1 NAME.log)"; exit $$status'
 
+MANUAL = $(DESTDIR)$(PREFIX)/share/doc/cordon
+
 install: all
 	@$(PYTHON) -m compileall -q build/lib/cordon/python
 	mkdir -p '$(DESTDIR)$(PREFIX)'
 	rm -rf '$(DESTDIR)$(PREFIX)/lib/cordon'
-	cp -R --preserve=timestamps build/bin build/lib build/include '$(DESTDIR)$(PREFIX)'
+	cp -R --preserve=timestamps build/bin build/lib  build/include '$(DESTDIR)$(PREFIX)'
+	rm -rf '$(MANUAL)'
+	mkdir -p '$(MANUAL)/tests'
+	cp -R README.md CHANGELOG.md docs '$(MANUAL)'
+	cp -R tests/exercises tests/examples '$(MANUAL)/tests'
 
 dist:
 	@mkdir -p build

@@ -17,6 +17,7 @@ PROVIDE(cordon_step_ns = 1); /* these four make the fuse */
 PROVIDE(cordon_systick_hz = 0);
 PROVIDE(cordon_max_steps_low = 0);
 PROVIDE(cordon_max_steps_high = 0);
+PROVIDE(cordon_most_events = 2000000); /* of a timeline */
 PROVIDE(cordon_record = 0); /* 1: every allocation and free is told to that command */
 
 /* Firmware links the fault handler only by naming it in its vector table. */

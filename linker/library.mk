@@ -22,7 +22,7 @@ HEAPS := fast implicit explicit segregated arena
 # The small library has kernel/ports/small.c instead of these.
 DETAILS := $(addprefix heap/shadow/,variable_names.c fake_frames.c gap_tables.c) kernel/console/frames.c \
     kernel/ports/settings.c hal/cortex_m/stack_limit.c kernel/tasks/stack_check.c \
-    $(addprefix kernel/report/,backtrace.c ending.c full.c holders.c keep_going.c suppress.c uninitialised.c wording.c)
+    $(addprefix kernel/report/,backtrace.c ending.c full.c keep_going.c suppress.c uninitialised.c wording.c)
 SMALL := kernel/ports/small.c
 
 # A board has one or the other, by its `time` capability.
@@ -236,6 +236,7 @@ $(eval $(call copy,kernel/include/cordon.h,$(BUILD)/include))
 $(eval $(call copy,$(wildcard monitor/replay/include/*.h),$(LIB)/malloc-lab))
 $(eval $(call copy,$(wildcard monitor/replay/traces/*.rep),$(LIB)/traces))
 $(eval $(call copy,$(wildcard monitor/host/cordon/*.py),$(LIB)/python/cordon))
+$(eval $(call copy,$(wildcard monitor/host/page/*),$(LIB)/page))
 $(eval $(call copy,linker/CordonConfig.cmake,$(BUILD)/lib/cmake/Cordon))
 
 PLUGIN := $(wildcard monitor/host/plugin/*.c)

@@ -193,6 +193,8 @@ def test_an_installed_cordon_needs_no_sources(tmp_path):
         assert done.returncode == 99
         assert_names_marked_lines(done.err, buggy)
         assert "replay" in succeed(prefix / "bin/cordon", "--help").out
+        assert "tests/exercises/leak.c" in (prefix / "share/doc/cordon/docs/labs.md").read_text()
+        assert (prefix / "share/doc/cordon/tests/exercises/leak.c").is_file()
 
         succeed("make", f"CORDON={prefix}/lib/cordon", cwd=work)
         assert_reports_the_planted_bug("mps2-an385", work / "firmware.elf")

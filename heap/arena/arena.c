@@ -4,6 +4,7 @@
 #include "hal/mem.h"
 #include "heap/finding.h"
 #include "heap/shadow/shadow.h"
+#include "heap/watcher.h"
 
 struct header {
     site_t freed; /* none until then */
@@ -131,6 +132,7 @@ static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t
             return 0;
     }
     shadow_open(start, size);
+    watch_allocated(start, size, GAP, site);
     return start;
 }
 
@@ -153,6 +155,7 @@ static void release_one(struct manager *self, addr_t start, site_t site)
 
 static void end_object(addr_t start, site_t site)
 {
+    watch_change(CHANGE_REUSABLE, start, site);
     header_of(start)->freed = site;
     shadow_poison(start, header_of(start)->size, SHADOW_FREED);
 }

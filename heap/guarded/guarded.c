@@ -5,6 +5,7 @@
 
 #include "heap/finding.h"
 #include "heap/guarded/validate.h"
+#include "heap/watcher.h"
 
 enum {
     LARGE_BUDGET = 1 << 16 /* with so much held back, merging early would gain little */
@@ -32,18 +33,20 @@ COLD static void report_damaged_quarantine(struct guarded *heap, irq_state state
 }
 
 /* The block is in no list by now, so nothing else can touch it while interrupts are let in. */
-COLD static void check_fill(struct guarded *heap, addr_t start, irq_state state, site_t site)
+COLD static void note_eviction(struct guarded *heap, addr_t start, irq_state state, site_t site)
 {
     irq_unlock(state);
-    (void)guarded_check_fill(heap, start, site);
+    if (heap->fills_freed)
+        (void)guarded_check_fill(heap, start, site);
+    watch_change(CHANGE_REUSABLE, start, site);
     (void)irq_lock();
 }
 
 HOT void evict_oldest(struct guarded *heap, irq_state state, site_t site)
 {
     addr_t start = quarantine_pop(&heap->quarantine, &heap->chunks);
-    if (unlikely(heap->fills_freed) && start)
-        check_fill(heap, start, state, site);
+    if (unlikely(heap->is_detailed) && start)
+        note_eviction(heap, start, state, site);
     if (likely(start))
         recycle(heap, start, state);
     else
@@ -61,8 +64,7 @@ COLD static void replace_oversize(struct guarded *heap, addr_t start, irq_state 
         heap->chunks.is_damaged = true;
         return;
     }
-    if (heap->fills_freed)
-        check_fill(heap, old, state, site);
+    note_eviction(heap, old, state, site);
     recycle(heap, old, state);
 }
 
@@ -155,11 +157,28 @@ static void write_wide_guard(struct guarded *heap, addr_t start, addr_t end)
 }
 
 /* `half` is 0 for the callers of the allocation, and 1 for those of the free. */
-COLD static void keep_callers(struct guarded *heap, struct trailer *trailer, unsigned half,
-                              site_t site)
+static void keep_callers(struct guarded *heap, struct trailer *trailer, unsigned half, site_t site)
 {
+    if (!heap->depth)
+        return;
     shadow_poison(address_of(trailer), 2 * heap->depth * sizeof(site_t), SHADOW_RED_ZONE);
     heap->find_callers(site, trailer->callers + half * heap->depth, heap->depth);
+}
+
+COLD static void note_allocation(struct guarded *heap, addr_t start, bytes_t size, site_t site)
+{
+    keep_callers(heap, trailer_of(start, size), 0, site);
+    struct block block;
+    if (watcher && guarded_describe(heap, start, &block))
+        watcher->tell(CHANGE_ALLOCATED, &block, site);
+}
+
+COLD static void note_free(struct guarded *heap, addr_t start, bytes_t size, site_t site)
+{
+    if (heap->fills_freed)
+        memset(pointer_to(start), (uint8_t)FREED_FILL, size);
+    keep_callers(heap, trailer_of(start, size), 1, site);
+    watch_change(CHANGE_QUARANTINED, start, site);
 }
 
 COLD static void check_once(struct guarded *heap, site_t site)
@@ -190,8 +209,8 @@ addr_t guarded_alloc(struct guarded *heap, bytes_t size, bytes_t align, site_t s
     irq_unlock(state);
 
     shadow_open(start, size); /* this takes time in proportion to the size, so it is not masked */
-    if (unlikely(heap->depth))
-        keep_callers(heap, trailer_of(start, size), 0, site);
+    if (unlikely(heap->is_detailed))
+        note_allocation(heap, start, size, site);
     if (unlikely(heap->chunks.is_damaged))
         check_once(heap, site);
     return start;
@@ -227,13 +246,11 @@ void guarded_free(struct guarded *heap, addr_t start, site_t site)
     header_of(start)->tag.state = CHUNK_QUARANTINED;
     irq_unlock(state);
 
-    if (unlikely(heap->fills_freed))
-        memset(pointer_to(start), (uint8_t)FREED_FILL, size);
+    if (unlikely(heap->is_detailed))
+        note_free(heap, start, size, site);
     shadow_poison(start, size, SHADOW_FREED);
     irq_fence(); /* the next block's free looks for the canary until the shadow says "freed" */
     trailer_of(start, size)->freed = site;
-    if (unlikely(heap->depth))
-        keep_callers(heap, trailer_of(start, size), 1, site);
 
     (void)irq_lock();
     if (likely(whole <= heap->quarantine.budget)) {
@@ -242,6 +259,7 @@ void guarded_free(struct guarded *heap, addr_t start, site_t site)
     } else if (heap->quarantine.budget) {
         replace_oversize(heap, start, state, site);
     } else {
+        note_eviction(heap, start, state, site);
         recycle(heap, start, state);
     }
     irq_unlock(state);

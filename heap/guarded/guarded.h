@@ -10,6 +10,7 @@ struct guarded {
     struct manager manager;
     bool has_reported_damage;
     bool fills_freed;    /* so that a write after free is noticed without a hook */
+    bool is_detailed;    /* it fills, keeps callers or is watched: one test for all three */
     bool has_marks;      /* of a leak scan */
     uint8_t new_mark;    /* the shadow's code before a new block: a leak scan takes it as reached */
     uint8_t scan_number; /* of the latest leak scan */

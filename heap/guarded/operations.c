@@ -1,5 +1,6 @@
 /* Starting a guarded heap, and its operations as a manager. */
 #include "heap/guarded/validate.h"
+#include "heap/watcher.h"
 
 static struct guarded *heap_of(struct manager *self)
 {
@@ -65,6 +66,7 @@ void guarded_init(struct guarded *heap, struct range space, bool mapped)
         .check = check,
     };
     *heap = (struct guarded){{&ops, MANAGER_GUARDED},
+                             .is_detailed = watcher,
                              .new_mark = SHADOW_RED_ZONE,
                              .limit = space.end - space.start,
                              .overhead = sizeof(struct header) + sizeof(struct trailer)};
@@ -82,6 +84,7 @@ void guarded_widen(struct guarded *heap)
 void guarded_keep_callers(struct guarded *heap, unsigned depth, caller_finder *find)
 {
     ASSERT(heap->chunks.bump == heap->chunks.first);
+    heap->is_detailed = true;
     heap->depth = depth;
     heap->find_callers = find;
     heap->overhead += 2 * depth * sizeof(site_t);

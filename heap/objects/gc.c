@@ -1,5 +1,6 @@
 /* The old generation's mark and sweep, the choice of when to collect, and validation. */
 #include "heap/objects/gc.h"
+#include "heap/watcher.h"
 
 #include "heap/finding.h"
 
@@ -45,6 +46,7 @@ static void sweep(const struct block *block, void *context)
     if (range_holds(gc->nursery, object)) {
         gc->pinned -= !gc_is_young(object);
         shadow_poison(object, block->size, SHADOW_FREED);
+        watch_change(CHANGE_REUSABLE, object, gc->collected_at);
     } else {
         store_free(&gc->old, object, gc->collected_at);
     }
@@ -100,12 +102,12 @@ addr_t gc_new(struct gc *gc, const struct type *type, site_t site)
 {
     addr_t object = 0;
     if (type->size && type->size < (gc->young.end - gc->young.start) / 4 &&
-        !(object = gc_new_young(gc, type))) {
+        !(object = gc_new_young(gc, type, site))) {
         /* Collecting again for each object would cost much, and gain nothing. */
         if (gc->is_crowded && (object = new_old_unless_due(gc, type, site)))
             return object;
         make_room(gc, site);
-        object = gc_new_young(gc, type);
+        object = gc_new_young(gc, type, site);
         gc->is_crowded = !object;
     }
     if (!object)

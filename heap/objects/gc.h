@@ -29,7 +29,7 @@ bool gc_use_spaces(struct gc *gc, struct range memory);
 
 /* A zeroed object; 0 if there is no room. The first may collect, and the second never does. */
 addr_t gc_new(struct gc *gc, const struct type *type, site_t site);
-addr_t gc_new_young(struct gc *gc, const struct type *type);
+addr_t gc_new_young(struct gc *gc, const struct type *type, site_t site);
 addr_t gc_new_old(struct gc *gc, const struct type *type, bytes_t size, bytes_t align, site_t site);
 
 /* The write barrier: `*slot = value`, for a field of `object`. */

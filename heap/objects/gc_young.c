@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "heap/objects/gc.h"
+#include "heap/watcher.h"
 
 /* An old object's word holds one bit for each remembered slot, and above them the next object
  * that has any. Slots 32 bytes apart share a bit. So the remembered set can never be full. */
@@ -96,12 +97,13 @@ HOT void open_object(addr_t object, const struct type *type, addr_t end)
         *shadow_of(end_of(object)) = SHADOW_RED_ZONE;
 }
 
-addr_t gc_new_young(struct gc *gc, const struct type *type)
+addr_t gc_new_young(struct gc *gc, const struct type *type, site_t site)
 {
     addr_t object = find_place(gc, &gc->bump, gc->young.end, type);
     if (object) {
         open_object(object, type, gc->young.end);
         memset(pointer_to(object), 0, type->size);
+        watch_allocated(object, type->size, TYPED_HEADER, site);
     }
     return object;
 }
@@ -137,6 +139,7 @@ static addr_t copy_survivors(struct gc *gc, addr_t survivors, struct range *to, 
         if (to) {
             copy = find_place(gc, &to->start, to->end, type);
             open_object(copy, type, to->end);
+            watch_allocated(copy, type->size, TYPED_HEADER, site);
         } else if (!(copy = gc_new_old(gc, type, type->size, MIN_ALIGN, site))) {
             return object;
         }
@@ -204,9 +207,12 @@ bool gc_collect_young(struct gc *gc, const struct range *to, site_t site)
     forward_slots(gc, survivors);
 
     /* Step 5: moved or dead, what is left behind is poisoned. */
-    for (addr_t at = gc->young.start; (at = next_object(at, gc->bump));)
-        if (gc_is_young(at))
+    for (addr_t at = gc->young.start; (at = next_object(at, gc->bump));) {
+        if (gc_is_young(at)) {
             shadow_poison(at, type_of(at)->size, SHADOW_FREED);
+            watch_change(CHANGE_REUSABLE, at, site);
+        }
+    }
     struct range next = to ? *to : gc->spare;
     gc->spare = gc->young;
     gc->young = next;

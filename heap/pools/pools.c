@@ -8,6 +8,7 @@
 #include "heap/guarded/leaks.h"
 #include "heap/shadow/fake_frames.h"
 #include "heap/shadow/variables.h"
+#include "heap/watcher.h"
 
 enum state {
     TAKEN,
@@ -220,6 +221,7 @@ bool pools_take(addr_t start, bytes_t size, site_t site)
         if (size >= 4)
             keep_link(start);
     }
+    watch_allocated(start, size, 0, site);
     irq_unlock(state);
     return has_room;
 }
@@ -243,6 +245,7 @@ void pools_give(addr_t start, site_t site)
     if (is_taken) {
         record->state = GIVEN;
         record->freed = site;
+        watch_change(CHANGE_REUSABLE, start, site);
         if (is_shadowed(start) && end_of(record) <= layout_ram().end)
             close_object(record);
     }

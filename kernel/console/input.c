@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "hal/memory_map.h"
+#include "kernel/ports/port.h"
 
 /* Each starts a header of three bytes. No terminal sends them, as UTF-8 has none. */
 enum {
@@ -15,6 +16,7 @@ enum {
     ATTACH_COLOUR = 2,
     ATTACH_FILES = 4,
     ATTACH_SHARED_MEMORY = 8,
+    ATTACH_TIMELINE = 16,
 };
 
 static struct {
@@ -32,6 +34,8 @@ static void attach(unsigned flags, unsigned number)
                   layout_mailbox().end - layout_mailbox().start);
     console_print_image_id(CHANNEL_CONTROL);
     console_print(CHANNEL_CONTROL, "\n");
+    if (flags & ATTACH_TIMELINE)
+        port_start_timeline();
 }
 
 bool console_has_more(void)

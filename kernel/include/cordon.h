@@ -38,6 +38,11 @@ struct cordon_stats cordon_stats(void);
 void cordon_dump(void);
 bool cordon_check_heap(void);
 
+/* Reports the live bytes by site and by task, and their peak. After a mark, only blocks that are
+ * newer are listed. A mark takes 1/64 of RAM from the region, and is false if that is not there. */
+void cordon_top(void);
+bool cordon_mark(void);
+
 /* Reports the blocks that nothing reaches, returns how many there are, and does not stop. */
 unsigned cordon_report_leaks(void);
 

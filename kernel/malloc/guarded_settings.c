@@ -6,6 +6,7 @@
 void guarded_apply_settings(struct guarded *heap)
 {
     heap->fills_freed = SETTING(checks) == CHECKS_HEAP;
+    heap->is_detailed |= heap->fills_freed;
     if (SETTING(frames) > 1)
         guarded_keep_callers(heap, SETTING(frames) - 1, backtrace_caller_finder());
     if (SETTING(quarantine) != DEFAULT_BUDGET)

@@ -10,6 +10,7 @@ struct heap_call {
     addr_t old, start;
     bytes_t size;
     site_t site;
+    bytes_t old_size; /* if an observer has looked it up */
 };
 
 /* Either function may be NULL. Both may be called in an interrupt handler. */

@@ -23,6 +23,9 @@ void port_allow_other_stacks(void);
 /* Whether standard output is Cordon's console, which is never buffered. */
 bool port_owns_console(void);
 
+/* The `cordon` command has attached, and asks for one. */
+void port_start_timeline(void);
+
 /* Called before a finding's text is printed. */
 void port_announce_finding(const struct finding *finding, const struct backtrace *backtrace);
 

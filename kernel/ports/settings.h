@@ -9,7 +9,7 @@
 #define EACH_SETTING(X) \
     X(heap_size) X(quarantine) X(frames) X(leaks) X(keep_going) X(wide_guards) X(stack_guards) \
     X(hosted) X(emulated) X(record) X(epoch) X(asks_host) X(run_for) X(max_steps_low) \
-    X(max_steps_high) X(step_ns) X(systick_hz) X(has_fault_handler) X(main) X(checks)
+    X(max_steps_high) X(step_ns) X(systick_hz) X(has_fault_handler) X(main) X(checks) X(most_events)
 /* clang-format on */
 
 #define DECLARE_SETTING(name) PUBLIC extern const unsigned cordon_setting_##name;

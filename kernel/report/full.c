@@ -6,6 +6,12 @@
 #include "kernel/report/verdict.h"
 #include "kernel/tasks/task.h"
 
+static void each_block(const void *source, block_visitor *visit, void *context)
+{
+    struct manager *manager = (struct manager *)source;
+    manager->ops->walk(manager, visit, context);
+}
+
 struct failure {
     struct manager *manager;
     bytes_t request;
@@ -31,7 +37,8 @@ static void report_failure(void *argument)
         backtrace_of_call(&backtrace, site);
     report_site("request", 0, task_site(backtrace.count ? backtrace.frames[0] : site));
 
-    report_holders(manager);
+    struct site_group top[3] = {0};
+    report_holders(each_block, manager, top, COUNT(top));
     report_end(site_kind(site) == SITE_CODE);
     if (site_kind(site) != SITE_CODE)
         return;

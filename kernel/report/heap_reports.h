@@ -3,6 +3,7 @@
 
 #include "hal/cortex_m/core.h"
 #include "heap/guarded/leaks.h"
+#include "kernel/report/site_groups.h"
 
 /* For the default heap, the globals and the other managers' pages are roots as well. */
 struct roots {
@@ -32,5 +33,6 @@ void report_heap_at_end(const struct roots *roots, site_t site);
 /* The note on a failed allocation. Blocks that have been lost by then are a finding. */
 void report_full(struct manager *manager, bytes_t request, site_t site);
 
-/* The end of that note: the sites that hold the most. */
-void report_holders(struct manager *manager);
+/* Lists the `count` sites that hold the most of the blocks. `top` is room for them, zeroed. */
+void report_holders(block_source *blocks, const void *source, struct site_group *top,
+                    unsigned count);

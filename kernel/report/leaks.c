@@ -2,6 +2,7 @@
 #include "hal/mem.h"
 #include "hal/memory_map.h"
 #include "heap/shadow/globals.h"
+#include "heap/watcher.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/keep_going.h"
@@ -20,6 +21,13 @@ static void add_if_lost(const struct block *block, void *page)
 {
     if (site_kind(block->allocated) != SITE_NONE)
         site_groups_add(block, page);
+}
+
+static void tell_if_lost(const struct block *block, void *unused)
+{
+    (void)unused;
+    if (site_kind(block->allocated) != SITE_NONE)
+        watch_change(CHANGE_LOST, block->start, NO_SITE);
 }
 
 /* libc's own buffers last as long as the program. */
@@ -57,6 +65,8 @@ unsigned report_leaked(struct manager *manager, block_source *blocks, const void
     emulator_ignore();
     unsigned total = 0, pages = 0;
     struct site_page page = {0};
+    if (lost && watcher)
+        blocks(source, tell_if_lost, NULL);
     do {
         blocks(source, lost ? add_if_lost : add_unless_libc, &page);
         site_groups_sort(&page);

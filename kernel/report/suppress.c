@@ -12,14 +12,14 @@ enum answer {
 
 PUBLIC volatile uint8_t cordon_host_answer;
 
-static unsigned keys[4]; /* the first is that of the finding at hand */
+static unsigned keys[3]; /* the first is that of the finding at hand */
 
 bool suppress_remembers(const struct finding *finding, const struct backtrace *backtrace)
 {
     keys[0] = finding->kind + 1;
     for (unsigned i = 0; i < backtrace->count; i++)
         keys[0] = keys[0] * 0x9E3779B1U + site_key(backtrace->frames[i]);
-    return keys[0] == keys[1] || keys[0] == keys[2] || keys[0] == keys[3];
+    return keys[0] == keys[1] || keys[0] == keys[2];
 }
 
 bool suppress_asks_host(void)

@@ -105,7 +105,10 @@ static void print_lines(const char *title, const char *text, int indent)
 static bool names(const char *word, const struct code *code)
 {
     const char *digits = word + (*word == 'e');
-    return strcmp(word, code->name) == 0 ||
+    size_t whole = strlen(code->name), length = strlen(word);
+    const char *tail = code->name + whole - MIN(length, whole);
+    /* The end of a name will do, as in `leak` or `use-after-free`. */
+    return (strcmp(word, tail) == 0 && (tail == code->name || tail[-1] == '-')) ||
            ((unsigned)format_parse_number(&digits) == code->number && !*digits);
 }
 
@@ -115,17 +118,20 @@ void command_explain(struct call *call)
     bool is_about_one = words_next(&call->words, word);
     if (!words_done(&call->words))
         return;
+    unsigned matches = 0;
+    for (size_t kind = 0; is_about_one && kind < FINDING_KINDS; kind++)
+        matches += names(word, &codes[kind]);
     for (size_t kind = 0; kind < FINDING_KINDS; kind++) {
         if (is_about_one && !names(word, &codes[kind]))
             continue;
         say("E%u %s\n", codes[kind].number, codes[kind].name);
-        if (is_about_one) {
+        if (matches == 1) {
             print_lines("", cards[kind].what, 0);
             print_lines("wrong:\n", cards[kind].wrong, 4);
             print_lines("fix:\n", cards[kind].fix, 4);
             return;
         }
     }
-    if (is_about_one)
+    if (is_about_one && !matches)
         (void)words_fail(&call->words, "unknown code `%s`; `explain` lists them", word);
 }

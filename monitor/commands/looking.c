@@ -7,6 +7,7 @@
 #include "kernel/api/managers.h"
 #include "kernel/report/heap_reports.h"
 #include "kernel/report/report.h"
+#include "kernel/report/top.h"
 #include "kernel/report/verdict.h"
 #include "monitor/commands/commands.h"
 #include "monitor/commands/dump.h"
@@ -115,6 +116,21 @@ void command_stats(struct call *call)
         totals.untouched, totals.largest_hole, totals.bounds.bump);
     if (as_guarded(heap))
         say("budget       %u\n", totals.bounds.budget);
+}
+
+void command_top(struct call *call)
+{
+    if (!words_done(&call->words))
+        return;
+    bool before = begin_output();
+    top_report();
+    end_output(before);
+}
+
+void command_mark(struct call *call)
+{
+    if (words_done(&call->words) && !top_mark())
+        (void)words_fail(&call->words, "the heap is too full to keep a mark", "");
 }
 
 void command_check(struct call *call)

@@ -28,6 +28,8 @@ static const struct entry {
     {"dump", command_dump, false, "[ARENA]", "draw the heap"},
     {"blocks", command_blocks, false, "[ARENA]", "list its blocks"},
     {"stats", command_stats, false, "[ARENA]", "its totals"},
+    {"top", command_top, false, "", "who holds the memory, and its peak"},
+    {"mark", command_mark, false, "", "have `top` show only what is newer"},
     {"where", command_where, false, "ADDR", "say what lies at an address"},
     {"check", command_check, false, "[ARENA]", "look for damage"},
     {"leaks", command_leaks, false, "[all]", "report blocks that no name or global reaches"},
@@ -44,6 +46,7 @@ static const struct entry {
     {"run", run, false, "[ARGUMENT...]", "run the program, on an empty heap"},
     {"help", help, false, "[COMMAND]", "this list"},
     {"exit", leave, false, "", "leave; so does Ctrl-D"},
+    {"quit", leave, false, "", "the same"},
 };
 
 static const struct entry *find(const char *verb)

@@ -68,9 +68,9 @@ static void start(void *opaque, struct bench *bench)
     gc->bump = gc->young.start;
 
     state->slot = make_old(state, 'O', NO_SITE);
-    addr_t a = named(gc_new_young(gc, &young_type), 'A');
-    gc_write(gc, a, &WORD(a), named(gc_new_young(gc, &young_type), 'B'));
-    (void)named(gc_new_young(gc, &young_type), 'U');
+    addr_t a = named(gc_new_young(gc, &young_type, NO_SITE), 'A');
+    gc_write(gc, a, &WORD(a), named(gc_new_young(gc, &young_type, NO_SITE), 'B'));
+    (void)named(gc_new_young(gc, &young_type, NO_SITE), 'U');
 }
 
 static const char *field_name(addr_t object, const addr_t *slot)

@@ -12,6 +12,7 @@
 #include "heap/manager.h"
 #include "kernel/libc/print.h"
 #include "kernel/ports/board/board.h"
+#include "kernel/ports/board/timeline.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/json.h"
 #include "kernel/report/verdict.h"
@@ -24,7 +25,8 @@ enum {
     OPTION_TRACE = 2,
     OPTION_CHECK = 4,
     OPTION_SAMPLE = 8,
-    OPTION_BOOLEANS_SHIFT = 4,
+    OPTION_TIMELINE = 16,
+    OPTION_BOOLEANS_SHIFT = 5,
 
     SAMPLES = 400,
     STEPS_PER_SIGN_OF_LIFE = 1 << 27,
@@ -120,6 +122,21 @@ static void check_margin(bytes_t size)
         conclude("failed", "it has written below the heap's start");
 }
 
+/* The driver knows only payloads, so an allocator's own bytes look reusable. */
+static void send_timeline(struct entry old, struct entry block)
+{
+    site_t line = site_of_command(replay.reader.line);
+    if (replay.subject->top() - replay.ledger.space.start > replay.peak_heap)
+        timeline_send_extent((struct range){replay.ledger.space.start, replay.subject->top()});
+    if (old.start)
+        timeline_send_change(CHANGE_REUSABLE, &(struct block){.start = old.start}, NULL, &line, 1);
+    struct range extent = {block.start, block.start + block.size};
+    if (block.start)
+        timeline_send_change(CHANGE_ALLOCATED,
+                             &(struct block){.extent = extent, block.start, block.size}, NULL,
+                             &line, 1);
+}
+
 static void carry_out(const struct request *request)
 {
     const struct subject *subject = replay.subject;
@@ -147,6 +164,8 @@ static void carry_out(const struct request *request)
         fault = "the heap checker failed";
     if (fault)
         conclude("failed", fault);
+    if (replay.options & OPTION_TIMELINE)
+        send_timeline(old, block);
     replay.peak_live = MAX(replay.peak_live, ledger->live);
     replay.peak_heap = MAX(replay.peak_heap, subject->top() - ledger->space.start);
 }

@@ -9,6 +9,7 @@
 #include "heap/guarded/guarded.h"
 #include "heap/textbook/textbook.h"
 #include "kernel/ports/board/board.h"
+#include "kernel/ports/board/timeline.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/report/verdict.h"
 #include "monitor/shell/monitor.h"
@@ -64,6 +65,7 @@ static void on_end(int status)
     if (program_is_running) {
         say("%sthe program ended with status %d\n", console.mid_line ? "\n" : "", status);
         monitor.program_status = status;
+        timeline_send_pointers(false);
         if (verdict.stopped)
             keep_pointers(verdict.stopped);
     }

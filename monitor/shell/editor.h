@@ -23,7 +23,7 @@ struct editor {
     uint8_t recalled; /* how far back in the history */
     bool after_return, is_terminal;
     enum edit_result fault;
-    char history[180]; /* strings, the newest first */
+    char history[164]; /* strings, the newest first */
 };
 
 /* Takes a byte or IO_OVERRUN. After EDIT_LINE, `line` holds the line until the next byte. */

@@ -1,6 +1,7 @@
 #include "monitor/shell/monitor.h"
 
 #include "kernel/include/cordon.h"
+#include "kernel/report/top.h"
 #include "kernel/report/verdict.h"
 #include "monitor/commands/commands.h"
 
@@ -11,6 +12,7 @@ struct monitor monitor;
 void monitor_forget(void)
 {
     monitor.bench = (struct bench){default_manager, .commands = monitor.bench.commands};
+    top_start();
 }
 
 void monitor_begin_session(void)

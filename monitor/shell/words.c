@@ -115,7 +115,7 @@ void words_begin(struct words *words, char *line, char target[WORD_SIZE])
         open++;
     open += strspn(open, " ");
     char *close = open > line && *open == '(' ? matching_bracket(open) : NULL;
-    if (close && is_blank(close + 1))
+    if (close && is_blank(close + 1) && strncmp(line, "sizeof", 6) != 0)
         *open = *close = ' ';
     words->at = words->problem ? "" : line;
 }
@@ -153,6 +153,31 @@ static char next_operator(struct words *words, const char *operators, unsigned d
     return *at;
 }
 
+/* Of a pointer, or one of C's own types, on this machine. */
+static int64_t size_of_type(struct words *words)
+{
+    /* The first whose name is in the type's decides. */
+    static const struct {
+        const char *name;
+        uint8_t size;
+    } types[] = {{"*", 4},      {"long long", 8}, {"double", 8}, {"int64_t", 8}, {"int16_t", 2},
+                 {"int8_t", 1}, {"short", 2},     {"char", 1},   {"bool", 1},    {"int", 4},
+                 {"long", 4},   {"float", 4},     {"size_t", 4}, {"signed", 4}};
+    const char *end = next_operator(words, "(", 0) ? strchr(words->at, ')') : NULL;
+    if (!end)
+        return words_fail(words, "`sizeof` takes a type in brackets", "");
+    char type[WORD_SIZE];
+    take(words, (size_t)(end - words->at), type);
+    (void)next_operator(words, ")", 0);
+    bool is_plain = strchr(type, '*') || (!strchr(type, '[') && !strstr(type, "struct"));
+    for (size_t i = 0; is_plain && i < COUNT(types); i++) {
+        const char *found = strstr(type, types[i].name);
+        if (found && (!i || !is_in_name(found[strlen(types[i].name)])))
+            return types[i].size;
+    }
+    return words_fail(words, "the monitor does not know the size of `%s`", type);
+}
+
 static int64_t sum(struct words *words, unsigned depth);
 
 static int64_t operand(struct words *words, unsigned depth)
@@ -178,6 +203,8 @@ static int64_t operand(struct words *words, unsigned depth)
         return number(words, word);
     if (strcmp(word, "null") == 0 || strcmp(word, "size_max") == 0)
         return *word == 'n' ? 0 : UINT32_MAX;
+    if (strcmp(word, "sizeof") == 0)
+        return size_of_type(words);
     addr_t value;
     return words->look_up(word, &value) ? value : words_fail(words, "unknown name `%s`", word);
 }

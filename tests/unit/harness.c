@@ -152,3 +152,7 @@ int main(int argc, char **argv)
     return 2;
 }
 #endif
+
+void port_start_timeline(void)
+{
+}

@@ -3,6 +3,7 @@
 #include "heap/shadow/shadow.h"
 #include "kernel/ports/board/board.h"
 #include "kernel/ports/board/clock.h"
+#include "kernel/ports/board/timeline.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/json.h"
@@ -15,10 +16,19 @@ volatile bool cordon_fuse_request;
 void system_reset(void)
 {
     struct range gap = layout_first_gap();
+    bool has_timeline = watcher;
+    watcher = NULL;
     runtime_reset(layout_region());
     shadow_poison(gap.start, gap.end - gap.start, SHADOW_GLOBAL_GAP);
     if (SETTING(record))
         record_start();
+    if (has_timeline)
+        timeline_start();
+}
+
+void port_start_timeline(void)
+{
+    timeline_start();
 }
 
 /* On a board, the guards are up before any of the program runs. */
@@ -53,8 +63,10 @@ bool port_owns_console(void)
 
 void port_announce_finding(const struct finding *finding, const struct backtrace *backtrace)
 {
-    if (console.framed && !console.reports_are_output)
+    if (console.framed && !console.reports_are_output) {
+        timeline_send_pointers(finding->kind == FINDING_LEAK);
         json_finding(finding, backtrace);
+    }
 }
 
 __attribute__((used)) static void stop_with(int unused, const struct registers *registers)
@@ -102,6 +114,7 @@ void system_announce_end(int status)
 {
     countdown_stop();
     if (console.framed) {
+        timeline_send_pointers(false);
         json_heap_totals();
         console_print(CHANNEL_CONTROL, "exit %d\n", status);
     } else {

@@ -140,6 +140,10 @@ bool port_owns_console(void)
     return false;
 }
 
+void port_start_timeline(void)
+{
+}
+
 void port_check_trap(const struct trap *trap)
 {
     (void)trap;

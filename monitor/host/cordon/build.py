@@ -34,6 +34,8 @@ def check_sources(sources: list[str]) -> None:
 class Build:
     """The objects of one image. `said` gathers the compiler's warnings."""
 
+    launcher: list[str] = []  # a command to run each tool under
+
     def __init__(self, board: Board, folder: str, symbols: dict[str, int], given: list[str]):
         self.board, self.folder = board, folder
         self.flags, note = flags.without_desktops(given)
@@ -51,7 +53,10 @@ class Build:
 
     def _run(self, command: list[str]) -> bytes:
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            self.launcher + command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
         )
         if done.returncode:
             said = done.stdout.decode(errors="replace").replace(self.folder + "/", "")

@@ -25,6 +25,7 @@ def add_session_options(parser: Parser) -> None:
     options.add_files_option(parser, "the program's folder; it can reach nothing else")
     parser.add_argument("--port", metavar="DEV", help="a real board's serial port")
     parser.add_argument("--json", metavar="FILE", help="write the findings and heap totals")
+    options.add_html_option(parser)
     options.add_suppress_option(parser)
     parser.add_argument("--gdb", action="store_true", help="wait for a debugger; stop at a finding")
 
@@ -116,6 +117,24 @@ def test(parser: Parser) -> Command:
     return suite.run_folder
 
 
+def grade(parser: Parser) -> Command:
+    """mark each folder of CLASS against the tests in ASSIGNMENT"""
+    from . import grading
+
+    add = parser.add_argument
+    add("assignment", metavar="ASSIGNMENT")
+    add("students", metavar="CLASS")
+    add("--csv", metavar="FILE", help="write the marks")
+    add("--json", metavar="FILE", help="write them with their reasons")
+    add("--reports", metavar="DIR", help="for each student's; default: beside that file")
+    add("--leak-cost", type=float, default=1.0, metavar="SHARE", help="of a test; default 1")
+    add("--jobs", type=options.amount(1, 256), metavar="N", help="default: all cores")
+    options.add_board_option(parser)
+    options.add_image_options(parser)
+    options.add_limit_options(parser, "1e8")
+    return grading.grade
+
+
 def replay(parser: Parser) -> Command:
     """replay allocation traces, and score an allocator"""
     from . import scoring
@@ -123,22 +142,26 @@ def replay(parser: Parser) -> Command:
     add = parser.add_argument
     add("traces", nargs="*", metavar="TRACE.rep", help="default: Cordon's own")
     add("--heap", action="append", metavar="A,B...", help="managers; default: segregated")
-    add("--mm", metavar="mm.c", help="grade a student's allocator")
+    add("--mm", metavar="mm.c", help="grade a student's allocator, or a class's folder")
     options.add_board_option(parser, scoring.BOARD)
     options.add_heap_options(parser)
     add("--trace", action="store_true", help="print each request and its address")
     add("--check", action="store_true", help="run the heap checker after each request")
-    add("--weight", type=float, default=0.5, metavar="W", help="of utilisation; default 0.5")
+    add("--score", type=str.lower, choices=list(scoring.SCORES), default="cordon")
+    add("--weight", type=float, metavar="W", help="of utilisation; default 0.5, or 0.6 for mdriver")
+    add("--reference", type=options.amount(1, 10**9), metavar="N", help="instructions a request")
+    add("--csv", metavar="FILE", help="write each allocator's score")
     add(
         "--timeout", type=options.seconds, default=100.0, metavar="SECONDS", help="without progress"
     )
     add("--svg", metavar="FILE", help="draw live bytes against the heap's size")
     add("--json", metavar="FILE", help="write the results")
+    options.add_html_option(parser)
     return scoring.score
 
 
 COMMANDS = {
-    c.__name__: c for c in (run, monitor, test, replay, build, flash, setup, lines, explain)
+    c.__name__: c for c in (run, monitor, test, grade, replay, build, flash, setup, lines, explain)
 }
 
 

@@ -95,13 +95,13 @@ def add_board_option(parser: Parser, default: str = boards.DEFAULT) -> None:
     parser.add_argument("--board", default=default, metavar="NAME", help=f"default: {default}")
 
 
-def add_limit_options(parser: Parser) -> None:
+def add_limit_options(parser: Parser, steps: str = "2e9") -> None:
     add = parser.add_argument
     add(
         "--max-steps",
         type=amount(0, 10**13),
         metavar="N",
-        help="instructions; default 2e9, 0 none",
+        help=f"instructions; default {steps}, 0 none",
     )
     add("--run-for", type=amount(1, 10**13), metavar="STEPS", help="then end, and scan for leaks")
     add("--timeout", type=seconds, metavar="SECONDS", help="default: long enough for the fuse")
@@ -152,3 +152,7 @@ def add_suppress_option(parser: Parser) -> None:
     parser.add_argument(
         "--suppress", metavar="FILE", help="lines of KIND:PATTERN, to be counted only"
     )
+
+
+def add_html_option(parser: Parser) -> None:
+    parser.add_argument("--html", metavar="FILE", help="write a page that shows the heap over time")

@@ -13,10 +13,13 @@ from .qemu import Qemu
 from .session import Session
 from .streams import Streams
 from .symbols import Symbols
+from .timeline import Timeline
 
 SHIFT = 8  # an instruction then lasts several timer ticks, so counts are exact
 STEPS_PER_REQUEST = 200_000_000
-ONLY_READ, TRACE, CHECK, SAMPLE, INIT_IS_BOOLEAN, CHECK_IS_BOOLEAN = (1 << bit for bit in range(6))
+ONLY_READ, TRACE, CHECK, SAMPLE, TIMELINE, INIT_IS_BOOLEAN, CHECK_IS_BOOLEAN = (
+    1 << bit for bit in range(7)
+)
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Run:
     reason: str = ""  # why the allocator failed
     output: str = ""
     samples: list[list[int]] = field(default_factory=list)
+    timeline: Timeline = field(default_factory=Timeline)
 
     @property
     def utilisation(self) -> float:
@@ -46,6 +50,7 @@ class Driver:
         self.board, self.size, self.timeout = board, size, chosen.timeout
         self.elf = os.path.join(folder, "replay.elf")
         self.options = TRACE * chosen.trace | CHECK * chosen.check | SAMPLE * bool(chosen.svg)
+        self.options |= TIMELINE * bool(chosen.html)
         self.hint = ""
         inputs = ["-O2", "-fno-sanitize=all", "-umain", "-lcordon-replay", "-lcordon-start"]
         inputs += [f"-lcordon-{'with' if chosen.mm else 'without'}-student"]
@@ -102,7 +107,7 @@ class Driver:
             session = Session(line, Symbols(self.elf), streams)
             numbers = [self.spare[0], length, self.size, self.options | ONLY_READ * only_read]
             session.arguments = ["replay", *map(str, numbers), manager, settings]
-            session.timeout = self.timeout
+            session.timeout, session.timeline = self.timeout, run.timeline
 
             def listen(message: dict[str, Any]) -> None:
                 session.keep_alive()

@@ -20,6 +20,7 @@ from .recording import Recording
 from .session import Session
 from .streams import Streams, Terminal
 from .symbols import Symbols
+from .timeline import Timeline
 
 
 MOST_OUTPUT = 64 << 20
@@ -60,6 +61,44 @@ def start_qemu(
 
 
 @contextmanager
+def timeline_page(chosen: argparse.Namespace, session: Session) -> Iterator[None]:
+    """The page is written however the run ends."""
+    if not getattr(chosen, "html", None):
+        yield
+        return
+    from . import page
+
+    if isinstance(session, FirmwareSession):
+        raise Failure(
+            "--html needs Cordon's serial line, and firmware has its own; use cordon_top()"
+        )
+    timeline = session.timeline = Timeline()
+    session.wants_timeline = True
+    try:
+        yield
+    finally:
+        title = os.path.basename(chosen.files[0]) if chosen.files else "the monitor"
+        page.write(chosen.html, title, timeline, session.symbols)
+
+
+def fuse_steps(chosen: argparse.Namespace) -> int:
+    return 0 if chosen.port or chosen.gdb else options.max_steps(chosen)
+
+
+def session_symbols(board: boards.Board, chosen: argparse.Namespace) -> dict[str, int]:
+    """What an image must know of how it is run."""
+    symbols = {"emulated": int(not chosen.port), "run_for": int(bool(chosen.run_for))}
+    if fuse_steps(chosen) and "qemu-systick-hz" in board.facts:
+        symbols.update(build.fuse_symbols(board, fuse_steps(chosen)))
+    return symbols
+
+
+def program_symbols(board: boards.Board, chosen: argparse.Namespace) -> dict[str, int]:
+    wide_guards = int("heap-size" in board.facts)
+    return {"hosted": 1, "record": int(bool(chosen.record)), "wide_guards": wide_guards}
+
+
+@contextmanager
 def open_session(
     chosen: argparse.Namespace,
     streams: Streams,
@@ -74,12 +113,9 @@ def open_session(
         raise Failure(
             "--gdb, --max-steps, --run-for and --suppress need QEMU; on a board, use --timeout"
         )
-    symbols = dict(symbols, emulated=int(not chosen.port), run_for=int(bool(chosen.run_for)))
+    symbols = dict(symbols, **session_symbols(board, chosen))
     silenced = suppressions.read(chosen.suppress) if chosen.suppress else []
     symbols["asks_host"] = int(bool(silenced))
-    steps = 0 if chosen.port or chosen.gdb else options.max_steps(chosen)
-    if steps and "qemu-systick-hz" in board.facts:
-        symbols = dict(symbols, **build.fuse_symbols(board, steps))
     with tempfile.TemporaryDirectory(prefix="cordon-") as folder:
         elf, halt = getattr(chosen, "elf", None), None
         build.check_sources(chosen.files)
@@ -100,7 +136,7 @@ def open_session(
                 session = FirmwareSession(line, Symbols(elf), streams, halt)
             session.checks = prebuilt.level_of(elf) if is_built else chosen.checks
             session.suppressions, session.is_meant_to_stop = silenced, bool(chosen.run_for)
-            session.max_steps = 0 if monitor else steps
+            session.max_steps = 0 if monitor else fuse_steps(chosen)
             session.is_patient, session.files = chosen.gdb, files
             session.max_output = MOST_OUTPUT if chosen.max_output is None else chosen.max_output
             if not (monitor and streams.is_person and chosen.timeout is None):
@@ -111,7 +147,8 @@ def open_session(
                     port.flash(board, elf)
                 line.forget_input()
                 session.on_hello = lambda image_id: compare_image(session, image_id, monitor)
-            yield session
+            with timeline_page(chosen, session):
+                yield session
             if chosen.gdb and session.findings and isinstance(line, Qemu):
                 line.wait_for_debugger()
 
@@ -131,8 +168,7 @@ def compare_image(session: Session, image_id: str, may_differ: bool) -> None:
 
 def run_program(chosen: argparse.Namespace, streams: Streams, files: Files | None) -> Session:
     recording = Recording()
-    symbols = {"hosted": 1, "record": int(bool(chosen.record))}
-    symbols["wide_guards"] = int("heap-size" in boards.load(chosen.board).facts)
+    symbols = program_symbols(boards.load(chosen.board), chosen)
     with open_session(chosen, streams, symbols, monitor=False, files=files) as session:
         name = os.path.splitext(os.path.basename(chosen.files[0]))[0]
         session.arguments = [name, *chosen.arguments]
@@ -157,7 +193,7 @@ def check_folder(folder: str | None) -> None:
 
 
 def relay(chosen: argparse.Namespace) -> int:
-    outputs = [chosen.json, getattr(chosen, "record", None)]
+    outputs = [chosen.json, chosen.html, getattr(chosen, "record", None)]
     tools.check_output_paths(
         outputs, [*chosen.files, getattr(chosen, "elf", None), chosen.suppress]
     )

@@ -13,9 +13,11 @@ from .line import ATTACH, CONTROL, ERR, FILE, JSON, OUT, RECORD, REPORT, Decoder
 from .streams import Streams
 from .suppressions import Suppression
 from .symbols import Symbols, printable
+from .timeline import Timeline
 
 TICK = 0.25
 PATIENCE = 6.0  # for a board to answer; QEMU has this long once it has said anything
+STEPS_PER_ROW, SECONDS_PER_ROW = 5000, 2e-4  # of a timeline: allowed for, as no part of the run
 SOME_LOCAL = "a local variable"
 LONGEST_MESSAGE = 16 << 20
 LONGEST_TRANSFER = 64 << 20  # of a file's bytes; no board has more RAM
@@ -38,6 +40,8 @@ class Session:
         self.on_message: Callable[[dict[str, Any]], None] = lambda message: None
         self.on_record: Callable[[bytes], None] = lambda row: None
 
+        self.timeline: Timeline | None = None
+        self.wants_timeline = False  # of the kernel's; the malloc lab's driver sends its own
         self.suppressions: list[Suppression] = []
         self.checks = "all"
         self.is_meant_to_stop = False  # by the fuse
@@ -69,7 +73,7 @@ class Session:
     def _attach(self) -> bytes:
         """Returns what came after the target's answer."""
         flags = 0x40 | (not self.streams.is_person) | self.streams.wants_colour << 1
-        flags |= bool(self.files) << 2 | self.line.shares_memory << 3
+        flags |= bool(self.files) << 2 | self.line.shares_memory << 3 | self.wants_timeline << 4
         heard, number, deadline, again = b"", 0, 0.0, 0.0
         if self.line.speaks_first:
             select.select([self.line.reader], [], [], None if self.is_patient else 60)
@@ -130,6 +134,16 @@ class Session:
         self._seen.add(key)
         if not self._is_repeat:
             self.findings.append(finding)
+            if self.timeline:
+                self.timeline.add_finding(finding)
+
+    def _take_record(self, row: bytes) -> None:
+        if not row[:1].isupper():
+            self.on_record(row)
+        elif self.timeline:
+            self.timeline.add(row)
+            self._steps_before += STEPS_PER_ROW
+            self._spent -= SECONDS_PER_ROW
 
     def _take_message(self, row: bytes) -> None:
         try:
@@ -205,7 +219,7 @@ class Session:
             self.status = int(word)
 
     def _take(self, data: bytes) -> None:
-        handlers = {JSON: self._take_message, RECORD: self.on_record, CONTROL: self._obey}
+        handlers = {JSON: self._take_message, RECORD: self._take_record, CONTROL: self._obey}
         for channel, text in self._decoder.feed(data):
             if self.status is not None:
                 break

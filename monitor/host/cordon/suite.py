@@ -41,9 +41,9 @@ def as_saved(text: bytes) -> list[str]:
     )
 
 
-def differences(case: Case, wanted: list[str], rows: list[str]) -> list[str]:
+def differences(wanted: list[str], rows: list[str], is_typed: bool = False) -> list[str]:
     """Shown from just before the first, however far down that is."""
-    if case.is_output_typed:
+    if is_typed:
         wanted = [
             row if row == text.rstrip() else text for text, row in zip(wanted, rows)
         ] + wanted[len(rows) :]
@@ -81,7 +81,7 @@ def judge(case: Case, session: Session, output: bytes) -> list[str]:
             faults.append(f"expected `{role}` at {path}:{line}")
 
     if case.output is not None:
-        faults += differences(case, as_saved(case.output), as_saved(output))
+        faults += differences(as_saved(case.output), as_saved(output), case.is_output_typed)
     return faults
 
 

@@ -49,7 +49,7 @@ class Symbols:
             self._values = {row[2]: int(row[0], 16) for row in rows if len(row) == 3}
         return self._values
 
-    def _learn(self, addresses: Iterable[int]) -> None:
+    def learn(self, addresses: Iterable[int]) -> None:
         new = "".join(f"{address:#x}\n" for address in set(addresses) - self._known.keys())
         if not new:
             return
@@ -64,7 +64,7 @@ class Symbols:
 
     def frames(self, address: int) -> list[Frame]:
         """More than one if functions were inlined there; the innermost comes first."""
-        self._learn([address])
+        self.learn([address])
         return self._known.get(address, [])
 
     def name_local(self, address: int, frame_offset: int, guess: str) -> str | None:
@@ -80,18 +80,19 @@ class Symbols:
             self._known[address] = [frames[-1]._replace(line=variable.line)]
         return variable.name if variable else None if frame_offset else guess
 
+    def may_quote(self, file: str) -> bool:
+        """Not if it has changed since the build."""
+        return os.path.isfile(file) and os.stat(file).st_mtime <= os.stat(self.elf).st_mtime
+
     def _source(self, frame: Frame) -> str:
-        if (
-            not os.path.isfile(frame.file)
-            or os.stat(frame.file).st_mtime > os.stat(self.elf).st_mtime
-        ):
+        if not self.may_quote(frame.file):
             return ""
         return printable(linecache.getline(frame.file, frame.line)).strip()[:100]
 
     def rewrite(self, report: str) -> str:
         """Gives each line that holds only a role and an address its function, file and line."""
         addresses = [int(site[2], 16) for site in SITE.finditer(report)]
-        self._learn(addresses)
+        self.learn(addresses)
         frames = [frame for address in addresses for frame in self.frames(address)]
         width = max((len(f.function) for f in frames if len(f.function) <= WIDEST), default=0)
 

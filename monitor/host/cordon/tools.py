@@ -14,6 +14,7 @@ PACKAGES = {
     "arm-none-eabi-nm": "binutils-arm-none-eabi",
     "qemu-system-arm": "qemu-system-arm",
     "openocd": "openocd",
+    "prlimit": "util-linux",
 }
 
 
