@@ -15,7 +15,8 @@ static _Alignas(8) char region[4096];
 CORDON_PORT(halt, region, region + sizeof region, uart_put);
 #endif
 void _exit(int status) { halt(status); }
-int _write(int file, const char *text, int n) { for (int i = 0; i < n; i++) uart_put(text[i]); return n; }
+int _write(int file, const char *text, int n) { for (int i = 0; i < n; i++) uart_put(text[i]); \
+return n; }
 """
 
 

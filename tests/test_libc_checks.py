@@ -14,7 +14,8 @@ wmemcpy(w, ok, 5); wmemcpy(ok, w, 5); wmemmove(w, ok, 5); wmemcmp(w, ok, 5); wme
 wcscmp(w, ok); wcscoll(ok, w); wcscasecmp(w, ok); wcsncmp(w, ok, 5); wcsncasecmp(ok, w, 5)
 wcsrchr(w, 'x'); wcstok(w, L"x", &end); wcslen(w); wcsnlen(w, 5); wmemchr(w, 'x', 5); wcschr(w, 'x')
 wcspbrk(w, L"x"); wcsstr(w, L"xy"); wcsspn(w, L"1"); wcscspn(w, L"x"); free(wcsdup(w))
-wcstol(w, 0, 10); wcstoul(w, 0, 10); wcstoll(w, 0, 10); wcstoull(w, 0, 10); wcstof(w, 0); wcstod(w, 0)
+wcstol(w, 0, 10); wcstoul(w, 0, 10); wcstoll(w, 0, 10); wcstoull(w, 0, 10); wcstof(w, 0); \
+wcstod(w, 0)
 wcsftime(w, 9, L"%Y", &day); mbstowcs(w, narrow, 9); mbstowcs(ok, b, 9); wcstombs(b, wide, 9)
 mbsrtowcs(w, &narrow, 9, 0); mbsnrtowcs(w, &narrow, 9, 9, 0); wcsrtombs(b, &wide, 9, 0)
 wcsnrtombs(b, &wide, 9, 9, 0); mbtowc(none, "a", 1); mbrtowc(none, "a", 1, 0); mblen(b + 4, 1)
@@ -23,9 +24,11 @@ explicit_bzero(b, 5); bcopy(text, b, 5); swab(text, b, 6)
 *b = !index(b, 'x'); *b = !rindex(b, 'x')
 strverscmp(b, text); strerror_r(1, b, 99); strptime(b, "%Y", &day); setenv("a", b, 1)
 fflush(closed); (fileno)(closed); rewind(closed); (clearerr)(closed); fgetpos(closed, &place)
-fsetpos(closed, &place); fseeko(closed, 0, 0); ftello(closed); ftell(closed); fprintf(closed, "%d", 1)
+fsetpos(closed, &place); fseeko(closed, 0, 0); ftello(closed); ftell(closed); \
+fprintf(closed, "%d", 1)
 fscanf(closed, "%c", b); fread(b, 1, 1, closed); fwrite(b, 1, 1, closed); fgets(b, 2, closed)
-*b = atoi(memcpy(b + 3, "-", 1)); malloc_usable_size(text + 1); fmemopen(b, 5, "r"); freopen("a", "r", closed)""".replace(
+*b = atoi(memcpy(b + 3, "-", 1)); malloc_usable_size(text + 1); fmemopen(b, 5, "r"); \
+freopen("a", "r", closed)""".replace(
     "\n", "; "
 ).split(
     "; "

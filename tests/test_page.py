@@ -7,7 +7,10 @@ from selenium.webdriver import Keys
 from support import TESTS, cordon
 
 # Each dump follows an allocation on a line of its own, by which the test finds its event.
-LOOK = "void *volatile seen[9]; int looks;\n#define LOOK (seen[looks++] = malloc(999), cordon_dump())\n"
+LOOK = (
+    "void *volatile seen[9]; int looks;\n#define LOOK (seen[looks++] = malloc(999), "
+    "cordon_dump())\n"
+)
 RUNS = {
     "churn": """void *kept[16] = {0};
         for (int i = 1; i <= 240; i++) {
@@ -17,8 +20,10 @@ RUNS = {
             if (i % 80 == 0) LOOK;
         }
         for (int i = 0; i < 16; i++) free(kept[i]);""",
-    "leak": "for (int i = 1; i <= 30; i++) { *(void **)malloc(24) = malloc(8); if (i % 10 == 0) LOOK; }",
-    "stale": "char *p = malloc(20); LOOK;\nfree(p); LOOK; free(aligned_alloc(256, 3000)); LOOK;\nreturn p[3];",
+    "leak": "for (int i = 1; i <= 30; i++) { *(void **)malloc(24) = malloc(8); "
+    "if (i % 10 == 0) LOOK; }",
+    "stale": "char *p = malloc(20); LOOK;\nfree(p); LOOK; free(aligned_alloc(256, 3000)); "
+    "LOOK;\nreturn p[3];",
 }
 
 
@@ -43,7 +48,8 @@ def moments_of_looks(browser):
     script = """const slider = document.getElementById("moment"), found = [];
         for (let moment = 1; moment <= slider.max; moment++) {
             slider.value = moment; slider.dispatchEvent(new Event("input"));
-            if (/^(999|1,00[04]) bytes at \\w+allocated/.test(document.getElementById("event").textContent))
+            const text = document.getElementById("event").textContent;
+            if (/^(999|1,00[04]) bytes at \\w+allocated/.test(text))
                 found.push(moment);
         }
         return found;"""
@@ -117,7 +123,8 @@ def test_arrows_lost_blocks_and_holders(page, program):
 
 MANAGERS = """static char pool[4][32]; cordon_pool(pool, sizeof pool);
     cordon_pool_take(pool[1], 32); cordon_pool_take(pool[2], 32); cordon_pool_give(pool[1]);
-    void *arena = cordon_arena(0); cordon_alloc(arena, 100); cordon_reset(arena); cordon_alloc(arena, 24);
+    void *arena = cordon_arena(0); cordon_alloc(arena, 100); cordon_reset(arena); \
+    cordon_alloc(arena, 24);
     static const struct cordon_type type = {40};
     void *counted = 0; CORDON_RC_SET(counted, cordon_rc_new(&type)); CORDON_RC_SET(counted, NULL);
     cordon_gc_new(&type); cordon_gc_collect_young(); cordon_gc_new(&type);"""

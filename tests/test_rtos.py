@@ -51,7 +51,8 @@ def test_bugs_name_their_line_and_task_and_correct_cases_are_clean(board, level,
 
 
 DEEP = """static _Alignas(8) char below[2048], shell_stack[2048];
-__attribute__((noipa)) int format_row(int depth) { char row[ROW]; memset(row, depth, ROW); uart_print("");
+__attribute__((noipa)) int format_row(int depth) { char row[ROW]; memset(row, depth, ROW); \
+uart_print("");
     return depth ? format_row(depth - 1) + row[5] : 0; }
 void shell(void) { int depth; while ((depth = uart_get()) < 0) {} format_row(depth); halt(0); }
 void other(void) { for (;;) uart_print(""); }"""
@@ -62,7 +63,10 @@ void other(void) { for (;;) uart_print(""); }"""
 def test_an_overflow_towards_a_neighbours_stack_is_one_report(board, library, row, tmp_path):
     """The scheduler only prepares its stacks."""
     project = project_for(board, tmp_path)
-    body = "char *low = below < shell_stack ? below : shell_stack, *high = below < shell_stack ? shell_stack : below;"
+    body = (
+        "char *low = below < shell_stack ? below : shell_stack, "
+        "*high = below < shell_stack ? shell_stack : below;"
+    )
     body += "task_create(other, low, 2048); task_create(shell, high, 2048); tasks_run();"
     project.build(project.main(body, DEEP), EXAMPLE / "tasks.c", f"-DROW={row}", checked=[library])
     assert project.run(given="\1").returncode == 0
@@ -85,7 +89,10 @@ void body(void) { free(block = calloc(1, 1)); block = depth ? stack : block; div
     "depth, kind, names", [(0, "heap-use-after-free", 3), (30, "stack-overflow", 1)]
 )
 def test_a_program_on_a_board_names_its_tasks(program, board, depth, kind, names):
-    body = f'depth = {depth}; cordon_task_created(stack, 1024, "worker"); on_stack(body, stack + 1024);'
+    body = (
+        f'depth = {depth}; cordon_task_created(stack, 1024, "worker"); '
+        f"on_stack(body, stack + 1024);"
+    )
     done = cordon("run", program(body, ON_OWN_STACK), "--board", board)
     assert (
         done.returncode == 99 and kind in done.err and done.err.count("in task `worker`") == names

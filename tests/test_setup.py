@@ -95,8 +95,10 @@ def test_firmwares_own_functions_stay_its_own(project, write):
 
 
 def test_cxx_has_its_constructors_exceptions_and_checks(write, tmp_path):
-    source = """struct G { G(); int x; } g; G::G() : x(1) {} void *__dso_handle; extern "C" void _fini() {}
-        extern "C" int work() { try { throw g.x; } catch (int n) { int *volatile p = new int[n]; delete p; } return 0; }"""
+    source = """struct G { G(); int x; } g; G::G() : x(1) {} void *__dso_handle; \
+        extern "C" void _fini() {}
+        extern "C" int work() { try { throw g.x; } catch (int n) { \
+        int *volatile p = new int[n]; delete p; } return 0; }"""
     tables = ".exidx : { __exidx_start = .; *(.ARM.exidx*) __exidx_end = .; } > rom end = .;"
     project = Project(tmp_path, ld=script().replace(".init_array :", tables + " .init_array :"))
     project.build(
@@ -129,8 +131,14 @@ def test_cxx_has_its_constructors_exceptions_and_checks(write, tmp_path):
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_a_fault_handler_may_call_ours(project, level):
-    handler = "void HardFault_Handler(void) { cordon_fault_handler(); for (;;) {} } void *table[64] __attribute__((aligned(256)));"
-    body = "table[3] = HardFault_Handler; REGISTER(0xE000ED08) = (unsigned)table;\nreturn *(volatile int *)0x5f000000;"
+    handler = (
+        "void HardFault_Handler(void) { cordon_fault_handler(); for (;;) {} } "
+        "void *table[64] __attribute__((aligned(256)));"
+    )
+    body = (
+        "table[3] = HardFault_Handler; REGISTER(0xE000ED08) "
+        "= (unsigned)table;\nreturn *(volatile int *)0x5f000000;"
+    )
     project.build(project.main(body, handler), level)
     done = project.run()
     assert done.kinds == ["cpu-fault"] and re.search(
@@ -139,7 +147,10 @@ def test_a_fault_handler_may_call_ours(project, level):
 
 
 def test_the_vector_table_may_be_read_and_flash_summed_on_request(project):
-    lookup = "__attribute__((noipa)) int look_up(void) { return (*(unsigned *volatile *)0xE000ED08)[11] == 1; }"
+    lookup = (
+        "__attribute__((noipa)) int look_up(void) { "
+        "return (*(unsigned *volatile *)0xE000ED08)[11] == 1; }"
+    )
     source = project.main(
         'uart_print(look_up() ? "" : "read"); return !first();',
         "__attribute__((noipa, aligned(1024))) int first(void) { return *(volatile int *)0; }"
@@ -232,9 +243,11 @@ def test_code_and_variables_in_one_memory_are_refused(tmp_path):
 
 
 def test_a_run_has_output_json_uninitialised_values_and_an_end(project, tmp_path):
-    body = """int choice; uart_print("\\xfb\\xfe ok\\n"); while ((choice = uart_get()) < 0) {} char *volatile p = malloc(4);
+    body = """int choice; uart_print("\\xfb\\xfe ok\\n"); while ((choice = uart_get()) < 0) {} \
+        char *volatile p = malloc(4);
         if (choice == 'u' && p[1]) uart_print("set"); if (choice == 'h') halt(7);
-        for (;;) if (choice == 'l' && !cordon_stats().quarantined_blocks) { lose(); free(malloc(1)); } else if (choice == 'w') __asm__("wfi");"""
+        for (;;) if (choice == 'l' && !cordon_stats().quarantined_blocks) { lose(); \
+        free(malloc(1)); } else if (choice == 'w') __asm__("wfi");"""
     project.build(
         project.main(
             body, "__attribute__((noipa)) void lose(void) { *(volatile char *)malloc(9) = 0; }"
@@ -257,12 +270,14 @@ def test_a_run_has_output_json_uninitialised_values_and_an_end(project, tmp_path
 
 
 def test_the_last_report_survives_a_reset_and_names_its_image(project, tmp_path):
-    body = """static char text[512]; if (cordon_last_report(text, sizeof text)) { uart_print(text); return cordon_last_report(text, 512); }
+    body = """static char text[512]; if (cordon_last_report(text, sizeof text)) { \
+        uart_print(text); return cordon_last_report(text, 512); }
         deep(30); REGISTER(0xE000ED0C) = 0x05FA0004; for (;;) {}"""
     project.build(
         project.main(
             body,
-            "__attribute__((noipa)) void deep(int n) { if (n) deep(n - 1); else *(volatile char *)malloc(0) = 0; }",
+            "__attribute__((noipa)) void deep(int n) { if (n) deep(n - 1); "
+            "else *(volatile char *)malloc(0) = 0; }",
         )
     )
     kept = project.run("--keep-going").out
@@ -279,7 +294,8 @@ add_library(outer STATIC outer.c)
 target_link_libraries(outer PRIVATE inner)
 add_executable(checked.elf main.c %(example)s/startup.c)
 find_package(Cordon REQUIRED)
-target_link_libraries(checked.elf outer Cordon::Cordon -nostartfiles -Wl,--gc-sections -T%(folder)s/script.ld)
+target_link_libraries(checked.elf outer Cordon::Cordon -nostartfiles -Wl,--gc-sections \
+-T%(folder)s/script.ld)
 """
 
 
@@ -318,8 +334,10 @@ def test_firmware_that_hangs_before_it_starts_does_not_pass(project):
 
 
 def test_what_will_go_unchecked_or_astray_is_said(project):
-    before = """void *__wrap_memcpy(void *to, const void *from, size_t size) { return memmove(to, from, size); }
-        char page[9]; __attribute__((section(".data.code"), noipa)) void erase(void) { memcpy(page, page + 4, *page); }"""
+    before = """void *__wrap_memcpy(void *to, const void *from, size_t size) { \
+        return memmove(to, from, size); }
+        char page[9]; __attribute__((section(".data.code"), noipa)) void erase(void) { \
+        memcpy(page, page + 4, *page); }"""
     source = project.main("erase();", before)
     notes = project.build(source, "-Wl,--wrap=memcpy,--build-id=none", "-Wa,-W")
     assert re.search(r"go unchecked: memcpy\n.*run from RAM.*: erase\.", notes)

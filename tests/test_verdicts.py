@@ -11,14 +11,16 @@ LIBRARY_C = (
 )
 MAIN_C = """#include <stdio.h>
 #include <stdlib.h>
-int peek(int); int main(int argc, char **argv) { printf("%s\\n", argv[1]); return peek(atoi(argv[1])); }"""
+int peek(int); int main(int argc, char **argv) { printf("%s\\n", argv[1]); \
+return peek(atoi(argv[1])); }"""
 
 
 def test_make_builds_a_program_that_runs_with_its_arguments(write, tmp_path):
     write("peek.c", LIBRARY_C), write("main.c", MAIN_C)
     write(
         "Makefile",
-        "CFLAGS = -O2 -Wall -MMD -pthread\nLDLIBS = -lm\nmain: main.o libpeek.a\nlibpeek.a: libpeek.a(peek.o)\n",
+        "CFLAGS = -O2 -Wall -MMD -pthread\nLDLIBS = -lm\nmain: main.o libpeek.a\nlibpeek.a: "
+        "libpeek.a(peek.o)\n",
     )
     succeed("make", f"CC={CC} --board microbit", "AR=arm-none-eabi-ar", cwd=tmp_path)
     assert "give --board microbit" in cordon("run", tmp_path / "main").err
@@ -41,7 +43,10 @@ def test_the_compiler_answers_what_configure_asks(write, tmp_path):
 
 def test_ctest_runs_tests_in_qemu(write, tmp_path):
     write("peek.c", LIBRARY_C), write("main.cpp", MAIN_C.replace("int peek", 'extern "C" int peek'))
-    rules = "cmake_minimum_required(VERSION 3.16)\nproject(p C CXX)\nenable_testing()\nadd_library(peek peek.c)\n"
+    rules = (
+        "cmake_minimum_required(VERSION 3.16)\nproject(p C "
+        "CXX)\nenable_testing()\nadd_library(peek peek.c)\n"
+    )
     rules += "add_executable(main main.cpp)\ntarget_link_libraries(main peek)\n"
     write(
         "CMakeLists.txt",
@@ -70,7 +75,8 @@ def test_an_image_of_cordon_build_takes_the_options_of_a_run(program, tmp_path):
 
 
 VENDOR = """__attribute__((noipa)) void copy(char *to, char *from, int n) { memcpy(to, from, n); }
-__attribute__((noipa)) void vendor_read(char *to) { char *p = calloc(1, 10); p[0] = 7; copy(to, p, 12); free(p); }
+__attribute__((noipa)) void vendor_read(char *to) { char *p = calloc(1, 10); p[0] = 7; \
+copy(to, p, 12); free(p); }
 __attribute__((noipa)) void vendor_start(void) { *(volatile char *)malloc(5) = 0; }"""
 USES = "char to[16]; vendor_start(); for (int i = 0; i < 3000; i++) vendor_read(to);"
 KNOWN = "# the vendor's\nheap-buffer-overflow:vendor_r*d\nleak:^vendor_start$\n"
@@ -109,7 +115,8 @@ def test_firmware_can_be_silenced_by_a_file_or_by_a_pair_of_calls(write, tmp_pat
     body = (
         "cordon_suppress_begin();"
         + USES
-        + 'if (cordon_suppress_end() != 3000 || cordon_report_leaks()) halt(1); uart_print("on"); vendor_read(to);'
+        + "if (cordon_suppress_end() != 3000 || cordon_report_leaks()) halt(1); "
+        'uart_print("on"); vendor_read(to);'
     )
     project.build(project.main(body, VENDOR))
     done = project.run()

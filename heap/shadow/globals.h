@@ -13,7 +13,7 @@ struct global {
 };
 
 #define EACH_GLOBAL(global)                                                                        \
-    for (const struct global *global = pointer_to(layout_descriptions().start);                    \
+    for (const struct global *(global) = pointer_to(layout_descriptions().start);                  \
          address_of(global) < layout_descriptions().end; (global)++)
 
 enum {

@@ -70,7 +70,7 @@ struct cordon_port {
 /* Once, at file scope: the three capabilities. `mem` is a region whose ends are multiples of 8.
  * `fatal` is kept from being inlined, as `cordon run` watches for its call. */
 #define CORDON_PORT(fatal, region_start, region_end, put)                                          \
-    extern __typeof__(fatal) fatal __attribute__((noipa));                                         \
+    extern __typeof__(fatal)(fatal) __attribute__((noipa));                                        \
     extern const struct cordon_port cordon_port;                                                   \
     const struct cordon_port cordon_port = {fatal, region_start, region_end, put}
 

@@ -6,11 +6,11 @@
 #include "kernel/libc/checks.h"
 
 _Unwind_Reason_Code __gxx_personality_v0(_Unwind_State state, _Unwind_Control_Block *exception,
-                                         _Unwind_Context *frame);
+                                         struct _Unwind_Context *frame);
 
 /* The unwinder asks this about each frame, and goes on in one that has a catch or a destructor. */
 WRAPPER(_Unwind_Reason_Code, __gxx_personality_v0, _Unwind_State state,
-        _Unwind_Control_Block *exception, _Unwind_Context *frame)
+        _Unwind_Control_Block *exception, struct _Unwind_Context *frame)
 {
     _Unwind_Reason_Code answer = __gxx_personality_v0(state, exception, frame);
     if (answer == _URC_INSTALL_CONTEXT)

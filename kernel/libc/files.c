@@ -18,7 +18,7 @@
 #endif
 
 struct file {
-    FILE stream;
+    FILE stream; /* NOLINT(cert-fio38-c,misc-non-copyable-objects): it is made here */
     struct _glue link;
 };
 

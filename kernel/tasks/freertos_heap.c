@@ -40,7 +40,7 @@ static struct {
     struct statistics counts;
 } state;
 
-#define EACH_PART(part) for (struct part *part = state.parts; part; (part) = (part)->next)
+#define EACH_PART(part) for (struct part * (part) = state.parts; part; (part) = (part)->next)
 
 PUBLIC WEAK void vApplicationMallocFailedHook(void);
 PUBLIC WEAK void *__real_pvPortMalloc(size_t size);

@@ -1,5 +1,5 @@
 #!/usr/bin/python3 -I
-"""Installed as cordon, cordon-cc and cordon-c++. Finds the rest beside itself, so a prefix can move."""
+"""Installed under each command's name. Finds the rest beside itself, so a prefix can move."""
 
 import os
 import sys

@@ -11,7 +11,8 @@ from support import CORDON, run, succeed
 
 CHURN = """#include <stdlib.h>
 int main(void) { static void *kept[1000];
-    for (int i = 0; i < ROUNDS; i++) { int at = rand() % 1000; free(kept[at]); kept[at] = malloc(rand() % 200); } }
+    for (int i = 0; i < ROUNDS; i++) { int at = rand() % 1000; free(kept[at]); \
+    kept[at] = malloc(rand() % 200); } }
 """
 SCRUB = """const slider = document.getElementById("moment"); let worst = 0;
     for (let i = 0; i <= 50; i++) {

@@ -36,7 +36,9 @@ def parse_finding(report: str) -> dict[str, Any] | None:
     )
     if not found:
         return None
-    finding = dict(zip(("code", "kind", "message", "where"), found.groups("")), sites=[])
+    finding: dict[str, Any] = dict(
+        zip(("code", "kind", "message", "where"), found.groups("")), sites=[]
+    )
     action = re.match(r"(read|write|free) of ", found[3])
     address, size = re.search(r"(?:at|of|to) 0x(\w{8})", found[3]), re.search(
         r"(\d+) byte", found[3]
@@ -63,6 +65,7 @@ class FirmwareSession(Session):
         super().__init__(qemu, symbols, streams)
         self._qemu, self._halt = qemu, halt
         self._heard = b""
+        self._place: list[int] = []
         self._requests = self._idle_ticks = self._last_steps = 0
 
     def _take_report(self, report: str) -> None:

@@ -109,9 +109,10 @@ class Image:
             for section in sections
             for at in range(section.start, section.start + min(section.size - 7, 8192), 128)
         ]
-        is_code = lambda address: any(
-            0 <= address - s.start < s.size for s in sections
-        )  # noqa: E731
+
+        def is_code(address: int) -> bool:
+            return any(0 <= address - s.start < s.size for s in sections)
+
         tables = [(at, pc) for at, sp, pc in pairs if sp and pc % 2 and is_code(pc)]
         return next(
             (at for at, pc in tables if pc == self.entry | 1), tables[0][0] if tables else None

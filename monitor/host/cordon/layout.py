@@ -10,7 +10,8 @@ from .link_map import LinkMap, Memory, Output
 IS_PLAIN_DATA = re.compile(r"\.t?(data|bss)($|\.)|COMMON$")
 # Padding would spoil these: they are no variables, or are laid end to end to make an array.
 IS_NOT_TO_BE_PADDED = re.compile(
-    r"(?i)^\w|stack|heap|vector|text|func|code|critical|init_array|fini|list|array|table|entr|[,*?\[]"
+    r"(?i)^\w|stack|heap|vector|text|func|code|critical"
+    r"|init_array|fini|list|array|table|entr|[,*?\[]"
 )
 LARGEST_HOLE = 4096  # in the image; what lies beyond one has a fixed address
 LEAST_STACK = 2048
@@ -180,7 +181,7 @@ class Layout:
         )
 
     def first_constant(self) -> str:
-        """With flash at 0, constants, and tables that the firmware walks, may lie in the null range."""
+        """With flash at 0, constants and tables may lie in the null range."""
         code = self._holder_of(r"\.text")
         starts = ["4096"]
         for section in self.sections:

@@ -85,4 +85,4 @@ class LinkMap:
     def memory_of(self, address: int) -> Memory | None:
         """The smallest, where one lies inside another."""
         holders = [memory for memory in self.memories if memory.holds(address)]
-        return min(holders, key=lambda memory: memory.end - memory.start, default=None)
+        return min(holders, key=lambda memory: memory.end - memory.start) if holders else None

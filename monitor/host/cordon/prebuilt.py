@@ -18,7 +18,8 @@ def settings_of(chosen: argparse.Namespace) -> dict[str, int]:
         or chosen.checks != "all"
     ):
         raise Failure(
-            "an image that is already built takes no sources, flags, --checks, --heap or --stack-size"
+            "an image that is already built takes no sources, flags, --checks, "
+            "--heap or --stack-size"
         )
     if chosen.port:
         raise Failure("an image that is already built runs in QEMU only")
@@ -49,7 +50,8 @@ def is_for(image: Image, board: Board) -> bool:
 def prepare(
     path: str, copy: str, board: Board, settings: dict[str, int]
 ) -> tuple[Board, int | None]:
-    """Writes the copy. For firmware, returns its `halt`, and the board with the RAM that it uses."""
+    """Writes the copy. For firmware, returns its `halt`, \
+        and the board with the RAM that it uses."""
     image = Image(path)
     if not any(name.startswith("cordon_setting_") for name in image.values):
         raise Failure(

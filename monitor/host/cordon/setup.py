@@ -39,7 +39,8 @@ SECTIONS {{
         . = ALIGN(512); /* for a vector table that is to follow */
     }} > {ram.name}
     .cordon_flash_end (NOLOAD) : {{ cordon_flash_used = .; }} > {flash.name}
-    .cordon_anchor (NOLOAD) : {{ cordon_image_start = ABSOLUTE(ALIGN({image_end}, 8)); }} > {flash.name}
+    .cordon_anchor (NOLOAD) : {{ cordon_image_start = ABSOLUTE(ALIGN({image_end}, 8)); }} \
+    > {flash.name}
 }}
 
 cordon_ram_start = {ram.start:#x};
@@ -54,9 +55,12 @@ cordon_stack_guards = {stack_guards};
 {assignments}
 INCLUDE cordon-firmware.ld
 
-cordon_checked = ASSERT(cordon_image_id_end <= cordon_code_end, "cordon: the checked build does not fit in {flash.name}");
-cordon_checked = ASSERT(cordon_stack_start + 256 <= cordon_stack_end, "cordon: the checked build leaves no room for the stack");
-cordon_checked = ASSERT(cordon_shadow == cordon_ram_start && ORIGIN({ram.name}) + LENGTH({ram.name}) == {bank_end:#x},
+cordon_checked = ASSERT(cordon_image_id_end <= cordon_code_end, \
+    "cordon: the checked build does not fit in {flash.name}");
+cordon_checked = ASSERT(cordon_stack_start + 256 <= cordon_stack_end, \
+    "cordon: the checked build leaves no room for the stack");
+cordon_checked = ASSERT(cordon_shadow == cordon_ram_start && ORIGIN({ram.name}) \
+    + LENGTH({ram.name}) == {bank_end:#x},
     "cordon: the memory map has changed; run `cordon setup` again");
 """
 SPECS = """\
@@ -208,7 +212,8 @@ def write_specs(chosen: argparse.Namespace) -> int:
             file.write(text)
     sys.stderr.writelines(f"note: {note}\n" for note in [*layout.notes, *cautions(layout)])
     print(
-        f"The shadow takes {layout.shadow_size()} bytes of {layout.bank.name}. Compile and link with"
+        f"The shadow takes {layout.shadow_size()} "
+        f"bytes of {layout.bank.name}. Compile and link with"
     )
     print(f"    -specs={os.path.join(folder, 'cordon.specs')}")
     return 0
