@@ -22,7 +22,7 @@ REAL_PROGRAMS := duktape-dev libstb-dev uthash-dev
 TO_FUZZ := clang libclang-rt-dev
 
 # With other goals, `setup` installs only what those need.
-GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),test lint)
+GOALS := $(or $(filter-out setup,$(MAKECMDGOALS:test-long=test)),test lint)
 PACKAGES := $(sort $(TO_RUN) $(if $(filter flash install,$(GOALS)),$(TO_FLASH)) \
     $(if $(filter test bench soak sanitizer-suite,$(GOALS)),$(TO_TEST)) $(if $(filter lint,$(GOALS)),$(TO_LINT) $(REAL_PROGRAMS) libc6-dev) \
     $(if $(filter install test bench lint sanitizer-suite,$(GOALS))$(filter-out %.c,$(APP)),$(FOR_CXX)) \
@@ -33,7 +33,7 @@ PACKAGES := $(sort $(TO_RUN) $(if $(filter flash install,$(GOALS)),$(TO_FLASH)) 
 need = $1 >/dev/null 2>&1 || { echo "$2 is missing: run \`make setup $(GOALS)\`" >&2; exit 125; }
 
 .NOTPARALLEL:
-.PHONY: all setup compiler board run flash test lint format bench soak torture sanitizer-suite fuzz install dist clean
+.PHONY: all setup compiler board run flash test test-long lint format bench soak torture sanitizer-suite fuzz install dist clean
 
 all: compiler
 	@$(LIBRARY) all
@@ -78,7 +78,10 @@ test: all
 	@$(MAKE) -s -j$(shell nproc) -f tests/unit/host.mk
 	@$(PYTHON) -m pytest -q -n auto -c tests/pytest.ini tests $(TESTS)
 
-C_FILES = $(shell find hal heap kernel monitor tests -name '*.[ch]' -o -name '*.cpp')
+test-long:
+	@$(MAKE) -s test TESTS='--long $(TESTS)'
+
+C_FILES =  $(shell find hal heap kernel monitor tests -name '*.[ch]' -o -name '*.cpp')
 PYTHON_FILES = monitor/host linker tests
 
 lint: compiler

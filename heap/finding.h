@@ -14,6 +14,7 @@ enum finding_kind {
     FINDING_MISMATCH,
     FINDING_CONTAINER_OVERFLOW,
     FINDING_USE_AFTER_POISON,
+    FINDING_USE_AFTER_TRANSFER,
     FINDING_STACK_BUFFER_OVERFLOW,
     FINDING_USE_AFTER_SCOPE,
     FINDING_STACK_OVERFLOW,
@@ -24,6 +25,7 @@ enum finding_kind {
     FINDING_NULL,
     FINDING_CPU_FAULT,
     FINDING_MISALIGNED,
+    FINDING_DEADLOCK,
     FINDING_KINDS,
 };
 
@@ -60,6 +62,7 @@ struct finding {
     struct block block;
     const char *manager;
     site_t next_allocated; /* of the block after it, whose header is damaged */
+    site_t sent;           /* of a block that was handed over */
     const char *name;      /* of a variable; not terminated */
     unsigned name_length;
 

@@ -8,12 +8,13 @@ enum change {
     CHANGE_ALLOCATED,
     CHANGE_QUARANTINED,
     CHANGE_REUSABLE,
-    CHANGE_LOST, /* says a leak scan */
+    CHANGE_LOST,    /* says a leak scan */
+    CHANGE_CLEARED, /* a new heap starts here, so all blocks in this stretch are gone */
 };
 
 /* NULL unless a timeline is being made. It may be told with interrupts masked, or in a handler. */
 extern struct watcher {
-    /* Only an allocation needs the block's size and extent. */
+    /* Only an allocation and a clearing need the block's size. */
     void (*tell)(enum change change, const struct block *block, site_t site);
 } * watcher;
 

@@ -16,9 +16,11 @@ def variables(board: Board) -> list[str]:
     return [
         f"CPU_{board.name} := {board.facts['cpu']}",
         f"TIME_{board.name} := {'yes' * board.has('time')}",
+        f"TASK_{board.name} := {'yes' * board.has('task')}",
         f"DEFINES_{board.name} := -DCORDON_RAM_BITS={ram_bits}"
         f" -DRAM_START={board.memories['ram'].start:#x}"
-        f" -DBOARD_UART_IRQ={board.number('uart-irq')}" + " -DCORDON_HAS_TIME" * board.has("time"),
+        f" -DBOARD_UART_IRQ={board.number('uart-irq')}"
+        + "".join(f" -DCORDON_HAS_{name.upper()}" for name in ("time", "task") if board.has(name)),
     ]
 
 

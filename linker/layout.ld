@@ -95,7 +95,8 @@ SECTIONS
         *lib[cgm]*.a:*(.data .data.*)
         . = ALIGN(8);
         cordon_first_gap_start = .;
-        . = cordon_descriptions_end > cordon_descriptions_start ? ALIGN(. + 16, 32) : .;
+        . += cordon_descriptions_end > cordon_descriptions_start ? 16 : 0;
+        . = ALIGN(cordon_descriptions_end > cordon_descriptions_start ? 32 : 8);
         cordon_first_gap_end = .;
         *(.data .data.*)
         . = ALIGN(8);

@@ -29,6 +29,10 @@ SMALL := kernel/ports/small.c
 CLOCK := $(addprefix kernel/ports/board/,clock.c time.c)
 NO_CLOCK := kernel/ports/board/no_clock.c
 
+# With its `task` capability it has these, and SysTick's tick unless it has a tick.c of its own.
+SCHEDULER := $(wildcard kernel/scheduler/*.c) hal/cortex_m/context.c
+TICK := hal/cortex_m/tick.c
+
 # The `cordon` command picks among a board's other archives, libcordon-NAME.a.
 PARTS := start monitor with-program without-program
 TIMED_PARTS := replay with-student without-student
@@ -41,7 +45,7 @@ PART_without-student := monitor/replay/without_student.c
 PART_replay := $(filter-out %student.c,$(wildcard monitor/replay/*.c))
 CXX_SUPPORT := kernel/ports/board/cxx.c
 
-OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(CXX_SUPPORT) \
+OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(CXX_SUPPORT) $(SCHEDULER) $(TICK) \
     $(foreach part,$(PARTS) $(TIMED_PARTS),$(PART_$(part)))
 
 # These are optimised as one unit, so that a call from one small file to another costs nothing.
@@ -170,7 +174,8 @@ borrow = cd $(BUILD)/objects/$1 && libc=$$$$($(TOOLS)gcc $(CPU_$1) -print-file-n
 define board_facts
 FAMILY_$1 := $$(patsubst v7%,v7%-speed,$$(call family_of,$$(shell $(TOOLS)gcc $$(CPU_$1) -print-multi-directory)))
 OWN_$1 := $$(call objects,$$(FAMILY_$1),$(COMMON)) $$(call objects,$1,$(BOARD_ONLY) \
-    $(wildcard hal/boards/$1/*.c) $$(if $$(TIME_$1),$(CLOCK),$(NO_CLOCK)))
+    $(wildcard hal/boards/$1/*.c) $$(if $$(TIME_$1),$(CLOCK),$(NO_CLOCK)) \
+    $$(if $$(TASK_$1),$(SCHEDULER) $(if $(wildcard hal/boards/$1/tick.c),,$(TICK))))
 PARTS_$1 := $(PARTS) $$(if $$(TIME_$1),$(TIMED_PARTS))
 endef
 

@@ -1,4 +1,17 @@
+import re
+from pathlib import Path
+
 import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="run the tests that long.txt names")
+
+
+def pytest_collection_modifyitems(config, items):
+    rows = Path(__file__).with_name("long.txt").read_text().splitlines()
+    is_long = re.compile("|".join(row for row in rows if row and row[0] != "#")).match
+    items[:] = [item for item in items if bool(is_long(item.name)) == config.getoption("long")]
 
 
 @pytest.fixture

@@ -54,7 +54,7 @@ def test_a_bin_file_suits_drag_and_drop(board, flash, ram_end, tmp_path):
     stack, *handlers = (int.from_bytes(image[at : at + 4], "little") for at in range(0, 16, 4))
     assert 0x20000000 < stack <= ram_end and len(image) < 100000
     assert all(handler % 2 and flash < handler < flash + len(image) for handler in handlers)
-    assert f"{ram_end:x} A cordon_region_end" in succeed("arm-none-eabi-nm", elf).out
+    assert f"{ram_end - 8:x} A cordon_region_end" in succeed("arm-none-eabi-nm", elf).out
 
 
 @every_board
@@ -258,7 +258,7 @@ def test_a_new_board_is_two_files_and_may_lack_a_clock(program, tmp_path):
     board = shutil.copytree(tree / "hal/boards/mps2-an385", tree / "hal/boards/mps2-an500")
     source, facts = ((board / name).read_text() for name in ("board.c", "board.ini"))
     for old, new in (
-        ("io time", "io"),
+        ("io time task", "io"),
         ("mps2-an385", "mps2-an500"),
         ("cortex-m3", "cortex-m7"),
         ("stack-size = 1M", "  STACK-SIZE=0x4000  # hexadecimal"),
@@ -277,6 +277,9 @@ def test_a_new_board_is_two_files_and_may_lack_a_clock(program, tmp_path):
     overflow = program("char a[5], *p = a; far[9] = 5; p[far[9]] = 0;", second_memory)
     done = run(tree / "build/bin/cordon", "run", overflow, "--board", "mps2-an500")
     assert "stack-buffer-overflow" in done.err
+    spawn = program("cordon_spawn(0, 0, 0);")
+    done = run(tree / "build/bin/cordon", "run", spawn, "--board", "mps2-an500")
+    assert done.returncode == 125 and "lacks the 'task' capability" in done.err
     clock = program("return clock();", "#include <time.h>")
     done = run(tree / "build/bin/cordon", "run", clock, "--board", "mps2-an500")
     assert done.returncode == 125 and "lacks the 'time' capability" in done.err

@@ -144,7 +144,7 @@ def test_the_library_does_not_grow(board, tmp_path):
         library_flash_bytes(tmp_path, board, "-DFAULT_HANDLER=0", flag)
         for flag in ("-g", "-lcordon-small")
     ]
-    assert 0 < sizes[1] <= 17 << 10 < sizes[0] <= 31 << 10
+    assert 0 < sizes[1] <= 18 << 10 < sizes[0] <= 31 << 10
 
 
 @pytest.mark.parametrize("board", ["microbit", "mps2-an385"])
@@ -180,8 +180,14 @@ def test_a_clone_has_all_that_the_package_has(tmp_path):
     assert len(package) > 100 and package <= clone
 
 
-def test_an_installed_cordon_needs_no_sources(tmp_path):
-    sources, prefix, work = sources_from_package(tmp_path), tmp_path / "prefix", tmp_path / "work"
+def sources_already_built(folder):
+    left_out = shutil.ignore_patterns(".git", "fuzz", "mypy")
+    return shutil.copytree(ROOT, folder / "built", ignore=left_out, symlinks=True)
+
+
+@pytest.mark.parametrize("get_sources", [sources_already_built, sources_from_package])
+def test_an_installed_cordon_needs_no_sources(get_sources, tmp_path):
+    sources, prefix, work = get_sources(tmp_path), tmp_path / "prefix", tmp_path / "work"
     succeed("make", "-C", sources, "install", f"PREFIX={prefix}", timeout=400)
     shutil.rmtree(sources)
     before = {path: path.lstat().st_mtime for path in prefix.rglob("*")}

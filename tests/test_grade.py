@@ -29,6 +29,8 @@ CLASS = {
         {
             "lab 1/twice.c": RIGHT,
             "lab 1/old/twice.c": STALE,
+            "lab 1/twice (1).c": STALE,
+            "lab 1/t.c": "int gone(void); int main(void) { return gone(); }",
             "lab 1/twice.o": "junk",
             "lab 1/a.out": "junk",
             "lab 1/._twice.c": "junk",
@@ -91,6 +93,16 @@ def test_a_class_is_marked_and_twice_alike(assignment, write, tmp_path):
     assert "    twice.c:6 " in reports["forger"] and "cordon-" not in "".join(reports.values())
 
 
+def test_the_teacher_may_name_the_sources(assignment, write, tmp_path):
+    files = {"a/notes.c": "junk", "a/work/Twice.c": RIGHT, "b/other.c": RIGHT, "c/all.zip": "PK"}
+    for name, text in files.items():
+        write(f"class/{name}", text)
+    assert cordon("grade", assignment, tmp_path / "class", "--sources=twice.c").out == (
+        "[1/3] a: 3.5 of 3.5\n[2/3] b: 0 of 3.5  there is no twice.c\n"
+        "[3/3] c: 0 of 3.5  all.zip has not been unpacked\n"
+    )
+
+
 @pytest.mark.parametrize(
     "name, content, cause",
     [
@@ -111,7 +123,9 @@ def test_the_malloc_lab_takes_a_class_and_the_drivers_sum(write, tmp_path):
     write("class/one/handout/mm.c", (TESTS / "malloc_lab/mm.c").read_text())
     write("class/two/mm.c", "oops")
     write("class/zero/README", "")
-    trace = write("t.rep", "a 0 4000\na 1 100\nf 0\na 2 3000\n")
+    trace = write(
+        "t.rep", "a 0 4000\na 1 100\nf 0\na 2 3000\n"
+    )  # no realloc, whose copies count less
     options = ["--score=mdriver", "--reference=5", "--csv", tmp_path / "m.csv"]
     assert cordon("replay", "--mm", tmp_path / "class", trace, *options).returncode == 0
     one, two, zero = csv.DictReader((tmp_path / "m.csv").open())

@@ -175,9 +175,9 @@ def test_a_textbook_heap_shows_its_lists_and_checks_itself():
 def test_explain_covers_every_code():
     codes = re.findall(r"(E\d{4}) ([\w-]+)", monitor("explain").out)
     manual = (TESTS.parent / "docs/findings.md").read_text()
-    assert len(codes) == 20 and all(f"| {code} | `{name}` |" in manual for code, name in codes)
+    assert len(codes) == 22 and all(f"| {code} | `{name}` |" in manual for code, name in codes)
     cards = monitor("".join(f"explain {code}\nexplain {name}\n" for code, name in codes)).out
-    assert cards.count("\nwrong:\n    ") == cards.count("\nfix:\n    ") == 40
+    assert cards.count("\nwrong:\n    ") == cards.count("\nfix:\n    ") == 44
     assert max(map(len, cards.splitlines())) <= 80
     assert cordon("explain", "E3060").out in cards
 

@@ -151,6 +151,8 @@ def test_the_monitor_and_the_malloc_lab_write_one_too(page, write):
         re.search(r"(?m)^0x\w+ .*", browser.done.out)[0].replace(" ", "")
     ]
     assert re.search(r"(?s)allocated.*command 1.*freed.*command 3", browser.one("#life").text)
+    browser = page(command="monitor", given="lab use-after-free\n")
+    assert re.search(r"allocated 40\s*~ quarantined 0", browser.one("#totals").text)
     browser = page(write("t.rep", "a 0 100\na 1 200\nf 0\n"), command="replay")
     assert browser.moment == 3 and "the trace's line 3" in browser.one("#event").text
     assert "allocated 200" in browser.one("#totals").text

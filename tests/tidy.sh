@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 
 newlib=$(echo '#include <newlib.h>' | arm-none-eabi-gcc -M -xc - | grep -o '[^ ]*/newlib.h')
 target="--target=arm-none-eabi -mcpu=cortex-m3 -std=gnu11 -I. -isystem kernel/include
-    -isystem ${newlib%/*}/nano -isystem ${newlib%/*} -Imonitor/replay/include -DCORDON_HAS_TIME
+    -isystem ${newlib%/*}/nano -isystem ${newlib%/*} -Imonitor/replay/include -DCORDON_HAS_TIME -DCORDON_HAS_TASK
     -DBOARD_UART_IRQ=0 -DCORDON_PROGRAM"
 
 # tidy CHECKS FLAGS FOLDER...
@@ -24,7 +24,7 @@ tidy '' '-std=gnu11 -I. -Itests/unit' tests/unit tests/fuzz
 tidy '-clang-analyzer-*,-cert-*,-bugprone-suspicious-*,-bugprone-not-null-*,-bugprone-misplaced-*' \
     "$target -w -DFIXED -DHEAP_KIND=4 -DSHIFT=0 -DCOUNT=1 -DSLOTS=1 -DREQUESTS=\"\"" \
     tests/findings tests/programs tests/managers tests/exercises tests/examples tests/firmware tests/malloc_lab \
-    tests/bench tests/differential tests/uninitialised tests/rtos
+    tests/bench tests/differential tests/uninitialised tests/rtos tests/tasks
 tidy '-clang-analyzer-*,-bugprone-sizeof-expression,-bugprone-branch-clone' \
     '-isystem /usr/include/stb -isystem /usr/share/duktape' tests/real
 

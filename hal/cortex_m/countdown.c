@@ -9,10 +9,11 @@ enum {
     SYST_PAUSED = 6,
     LONGEST_LAP = 1 << 23,
     ICSR_CLEAR_SYSTICK = 1 << 25,
+    ICSR_PEND_SWITCH = 1 << 28,
 };
 
 static uint64_t ticks_left; /* after the lap that is running */
-static unsigned lap;
+static unsigned lap, slice;
 
 void countdown_interrupt(void);
 PUBLIC void SysTick_Handler(void) WEAK __attribute__((alias("countdown_interrupt")));
@@ -24,7 +25,7 @@ static bool timer_is_ours(void)
 
 static void start_lap(void)
 {
-    lap = (unsigned)MIN(ticks_left, LONGEST_LAP);
+    lap = (unsigned)MIN(ticks_left, slice ? slice : LONGEST_LAP);
     ticks_left -= lap;
     mmio_write(SYST_RVR, lap);
     mmio_write(SYST_CVR, 0);
@@ -36,6 +37,14 @@ void countdown_start(uint64_t ticks)
     ticks_left = MAX(ticks, 1);
     if (SysTick_Handler == countdown_interrupt)
         start_lap();
+}
+
+void countdown_share(unsigned ticks)
+{
+    irq_state state = irq_lock();
+    slice = MIN(ticks, LONGEST_LAP);
+    countdown_start(timer_is_ours() ? ticks_left + mmio_read(SYST_CVR) : UINT64_MAX / 2);
+    irq_unlock(state);
 }
 
 void countdown_pause(void)
@@ -56,7 +65,7 @@ void countdown_stop(void)
         mmio_write(SYST_CSR, 0);
         mmio_write(SCB_ICSR, ICSR_CLEAR_SYSTICK);
     }
-    lap = 0;
+    lap = slice = 0;
 }
 
 __attribute__((used)) bool countdown_goes_on(void)
@@ -66,6 +75,8 @@ __attribute__((used)) bool countdown_goes_on(void)
     if (ticks_left == 0)
         return false;
     start_lap();
+    if (slice)
+        mmio_write(SCB_ICSR, ICSR_PEND_SWITCH);
     return true;
 }
 

@@ -12,3 +12,6 @@ void countdown_pause(void);
 void countdown_resume(void);
 
 void countdown_stop(void);
+
+/* Until it is stopped, the timer also asks for a PendSV after every so many ticks. */
+void countdown_share(unsigned ticks);

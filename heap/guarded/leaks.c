@@ -112,7 +112,8 @@ static void scan_words(struct leak_scan *scan, struct range range, const struct 
             at = round_down(hole.end - 1, 4);
             continue;
         }
-        if ((is_shadowed(at) && shadow_is_poison(*shadow_of(at))) || range_holds(own, at) ||
+        uint8_t code = is_shadowed(at) ? *shadow_of(at) : SHADOW_OPEN;
+        if ((shadow_is_poison(code) && code != SHADOW_SENT) || range_holds(own, at) ||
             (scan->annexes && annex_of(at) != within))
             continue;
         leaks_reach(scan, WORD(at));

@@ -70,6 +70,8 @@ void guarded_init(struct guarded *heap, struct range space, bool mapped)
                              .new_mark = SHADOW_RED_ZONE,
                              .limit = space.end - space.start,
                              .overhead = sizeof(struct header) + sizeof(struct trailer)};
+    if (watcher)
+        watcher_tell(CHANGE_CLEARED, space.start, space.end - space.start, 0, NO_SITE);
     chunks_init(&heap->chunks, space, mapped);
     guarded_set_budget(heap, heap->limit / 4, NO_SITE);
 }

@@ -23,6 +23,8 @@ static enum finding_kind why_not(addr_t culprit)
     case SHADOW_ON_REQUEST:
     case SHADOW_OPEN: /* only a request closes the end of a granule and not the next */
         return FINDING_USE_AFTER_POISON;
+    case SHADOW_SENT:
+        return FINDING_USE_AFTER_TRANSFER;
     case SHADOW_CONTAINER:
         return FINDING_CONTAINER_OVERFLOW;
     case SHADOW_GLOBAL_GAP:

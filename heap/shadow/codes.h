@@ -25,6 +25,7 @@ enum shadow_code {
     SHADOW_ALLOCA_BEFORE = 0xF4,
     SHADOW_ALLOCA_AFTER = 0xF6,
     SHADOW_GLOBAL_GAP = 0xF9,
+    SHADOW_SENT = 0xFA,       /* in a channel */
     SHADOW_ABOVE = 0xFB,      /* usable, but what lies above RAM has its hooks look here */
     SHADOW_CONTAINER = 0xFC,  /* between a vector's size and its capacity */
     SHADOW_ON_REQUEST = 0xFD, /* by __asan_poison_memory_region() */
@@ -56,7 +57,7 @@ static inline bool shadow_is_heap_poison(uint8_t code)
 /* The program has closed bytes of its own, which keep what they hold. */
 static inline bool shadow_is_annotation(uint8_t code)
 {
-    return code == SHADOW_CONTAINER || code == SHADOW_ON_REQUEST;
+    return code == SHADOW_CONTAINER || code == SHADOW_ON_REQUEST || code == SHADOW_SENT;
 }
 
 static inline bool shadow_is_stack_poison(uint8_t code)

@@ -52,6 +52,12 @@ static bool is_in_scope(const struct arena *arena)
     return scope;
 }
 
+static void release_whole(struct arena *arena, site_t site)
+{
+    observers_before(&(struct heap_call){&arena->manager, address_of(arena->first), 0, 0, site});
+    arena_release(arena, site);
+}
+
 void arenas_end(const void *memory, bool release, site_t site)
 {
     struct arena *arena = arena_of(memory);
@@ -64,13 +70,18 @@ void arenas_end(const void *memory, bool release, site_t site)
                                         .culprit = address,
                                         .detail = arena ? "release of an open scope's arena"
                                                         : "release of what is not an arena"});
+    else if (release)
+        release_whole(arena, site);
     else
-        (release ? arena_release : arena_reset)(arena, site);
+        arena_reset(arena, site);
 }
 
 PUBLIC void *cordon_arena(size_t limit)
 {
-    return arenas_create(NULL, limit, CALLER);
+    struct span *first = arenas_create(NULL, limit, CALLER);
+    if (first)
+        observers_after(&(struct heap_call){first->owner, 0, address_of(first), 0, CALLER});
+    return first;
 }
 
 PUBLIC void *cordon_arena_over(void *buffer, size_t size)
@@ -140,7 +151,7 @@ void arenas_enter_scope(struct cordon_scope *scope, void *arena)
     static const struct cordon_scope_kind kind = {end_scope};
     static struct observer observer = {choose_manager};
     scope->kind = &kind;
-    observers_add(&observer);
+    observers_add_first(&observer);
     scope_enter(scope, &scopes.arenas);
 }
 

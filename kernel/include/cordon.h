@@ -102,6 +102,65 @@ const void *cordon_current_task(void);
 /* Runs the monitor on the bytes that `get` has ready, and returns when that gives -1. */
 void cordon_monitor_poll(int (*get)(void));
 
+/* ---- Tasks and channels, on a board that has the `task` capability ------------------------- */
+
+#if defined CORDON_PROGRAM && !defined CORDON_LACKS_TASK
+#define CORDON_NEEDS_TASK_
+#else
+#define CORDON_NEEDS_TASK_ __attribute__((error("this board lacks the 'task' capability")))
+#endif
+
+/* Null options, or a zero member, mean the default: no limit, and no restart. */
+struct cordon_task_options {
+    const char *name;
+    size_t stack, limit;
+    unsigned restarts;
+};
+
+struct cordon_outcome {
+    enum __attribute__((mode(SI))) {
+        CORDON_RETURNED,
+        CORDON_OUT_OF_MEMORY,
+        CORDON_FINDING
+    } reason;
+    int value;
+};
+
+/* NULL if there is no room. A task owns what it allocates. A malloc() beyond its limit ends it, and
+ * frees all that. What it owns when it returns passes to the one that joins it, once. */
+CORDON_NEEDS_TASK_ struct cordon_task *cordon_spawn(int (*body)(void *), void *argument,
+                                                    const struct cordon_task_options *options);
+struct cordon_outcome cordon_join(struct cordon_task *task);
+
+void cordon_yield(void);
+void cordon_sleep(unsigned milliseconds);
+void cordon_time_slice(unsigned microseconds); /* from 2 to 50,000 */
+
+/* It holds so many blocks, and at least one. NULL if there is no room. */
+CORDON_NEEDS_TASK_ struct cordon_channel *cordon_channel(size_t capacity);
+
+/* Waits for room, hands the block over, and sets `pointer` to NULL. False, with the block kept, if
+ * the channel is closed (errno is EPIPE) or the time is up (ETIMEDOUT). */
+#define CORDON_FOREVER                (~0U)
+#define CORDON_SEND(channel, pointer) CORDON_SEND_WITHIN(channel, pointer, CORDON_FOREVER)
+#define CORDON_SEND_WITHIN(channel, pointer, milliseconds)                                         \
+    __extension__({                                                                                \
+        __typeof__(pointer) *cordon_slot = &(pointer);                                             \
+        bool cordon_sent = cordon_send(channel, (void *)*cordon_slot, milliseconds);               \
+        if (cordon_sent)                                                                           \
+            *cordon_slot = NULL;                                                                   \
+        cordon_sent;                                                                               \
+    })
+bool cordon_send(struct cordon_channel *channel, void *block, unsigned milliseconds);
+
+/* The oldest block. NULL once it is closed and empty (EPIPE), or the time is up (ETIMEDOUT). */
+void *cordon_receive(struct cordon_channel *channel);
+void *cordon_receive_within(struct cordon_channel *channel, unsigned milliseconds);
+
+void cordon_close(struct cordon_channel *channel);
+/* Also frees the blocks that are still in it. */
+void cordon_channel_free(struct cordon_channel *channel);
+
 /* ---- Managers -----------------------------------------------------------------------------
  * Any pointer into a manager's memory names that manager, and NULL names the default heap. */
 

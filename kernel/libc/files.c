@@ -66,6 +66,18 @@ WRAPPER(FILE *, __sfp, struct _reent *reent)
     return stream;
 }
 
+bool files_close_if_stream(addr_t start, site_t site)
+{
+    const struct _glue *link = FIRST_LINK;
+    while (link && address_of(link->_iobs) != start)
+        link = link->_next;
+    if (link) {
+        (void)fclose(pointer_to(start));
+        free_unused(pointer_to(start), site);
+    }
+    return link;
+}
+
 WRAPPER(int, fclose, FILE *stream)
 {
     const site_t site = CALLER;

@@ -29,11 +29,19 @@ COLD static void *fail(struct manager *manager, bytes_t size, site_t site)
     return NULL;
 }
 
+COLD static void *refuse(void)
+{
+    errno = ENOMEM;
+    return NULL;
+}
+
 void *allocate_from(struct manager *manager, bytes_t size, bytes_t align, site_t site)
 {
     struct heap_call call = {manager, 0, 0, size, site};
     if (observers)
         observers_before(&call);
+    if (call.is_refused)
+        return refuse();
     if (!call.manager)
         call.manager = default_manager;
     if (unlikely(!(call.start = call.manager->ops->alloc(call.manager, size, align, call.site))))
@@ -52,7 +60,8 @@ void release_to(struct manager *manager, void *pointer, site_t site)
         observers_before(&call);
     if (!manager)
         manager = manager_of(call.old);
-    manager->ops->free(manager, call.old, call.site);
+    if (!call.is_refused)
+        manager->ops->free(manager, call.old, call.site);
 }
 
 void *reallocate(void *pointer, bytes_t size, site_t site)
@@ -66,6 +75,8 @@ void *reallocate(void *pointer, bytes_t size, site_t site)
     struct heap_call call = {NULL, address_of(pointer), 0, size, site};
     if (observers)
         observers_before(&call);
+    if (call.is_refused)
+        return refuse();
     bool full = false;
     call.manager = manager_of(call.old);
     call.start = manager_realloc(call.manager, call.old, size, call.site, &full);

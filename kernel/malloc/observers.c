@@ -26,9 +26,20 @@ void observers_add(struct observer *observer)
     irq_unlock(state);
 }
 
+void observers_add_first(struct observer *observer)
+{
+    irq_state state = irq_lock();
+    if (observers != observer) {
+        observer->next = observers;
+        observers = observer;
+    }
+    irq_unlock(state);
+}
+
 void observers_before(struct heap_call *call)
 {
-    for (const struct observer *observer = observers; observer; observer = observer->next)
+    for (const struct observer *observer = observers; observer && !call->is_refused;
+         observer = observer->next)
         if (observer->before)
             observer->before(call);
 }

@@ -11,6 +11,7 @@ struct heap_call {
     bytes_t size;
     site_t site;
     bytes_t old_size; /* if an observer has looked it up */
+    bool is_refused;  /* by an observer: nothing is done, and a request gives NULL */
 };
 
 /* Either function may be NULL. Both may be called in an interrupt handler. */
@@ -28,6 +29,9 @@ extern struct observer *observers;
 
 /* Adding one twice is harmless. */
 void observers_add(struct observer *observer);
+
+/* The same for one that chooses a manager, which the others need to know. */
+void observers_add_first(struct observer *observer);
 
 void observers_before(struct heap_call *call);
 void observers_after(const struct heap_call *call);

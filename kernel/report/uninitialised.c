@@ -64,8 +64,12 @@ static void report(const struct emulator_finding *found)
         finding.frame_offset = found->frame_offset;
         name_guarded_local(&finding, found);
     }
-    if (!verdict_is_silenced() && (!SETTING(keep_going) || keep_going_is_new(&finding)))
-        must_stop = verdict_add(&finding, &used) && !SETTING(keep_going);
+    if (verdict_is_silenced())
+        return;
+    if (!SETTING(keep_going))
+        must_stop = verdict_add(&finding, &used);
+    else if (!keep_going_is_new(&finding) || verdict_add(&finding, &used))
+        (void)verdict_ends_task();
 }
 
 /* Reports the finding that is waiting. False if there is none. */

@@ -27,9 +27,11 @@ bool verdict_add(struct finding *finding, struct backtrace *backtrace)
     if (stands) {
         verdict.reporting = true;
         finding_locate(finding);
+        if (tasks.scheduler)
+            tasks.scheduler->explain(finding);
         site_t callers[2 * MOST_CALLERS];
         backtrace_add_callers(&finding->block, callers);
-        if (backtrace->count)
+        if (backtrace->count && finding->kind != FINDING_DEADLOCK)
             backtrace->frames[0] = task_site(backtrace->frames[0]);
         port_announce_finding(finding, backtrace);
         report_as_text(finding, backtrace);
@@ -71,17 +73,24 @@ static bool reads_vector_table(const struct finding *finding)
            thumb_follows_vtor(site_return_address(finding->site));
 }
 
+bool verdict_ends_task(void)
+{
+    return SETTING(keep_going) && tasks.scheduler && tasks.scheduler->contain_finding();
+}
+
 static void judge(void *raised)
 {
     struct finding *finding = raised;
     bool is_command = site_kind(finding->site) == SITE_COMMAND; /* the monitor goes on after any */
     bool goes_on = is_command || (SETTING(keep_going) && !is_fatal(finding->kind));
-    if (goes_on && !is_command && !keep_going_is_new(finding))
-        return;
     irq_state state = irq_lock();
-    struct backtrace backtrace;
-    backtrace_of_call(&backtrace, finding->site);
-    if (verdict_add(finding, &backtrace) && !goes_on)
+    bool stands = goes_on && !is_command && !keep_going_is_new(finding);
+    if (!stands) {
+        struct backtrace backtrace;
+        backtrace_of_call(&backtrace, finding->site);
+        stands = verdict_add(finding, &backtrace);
+    }
+    if (stands && !is_command && !verdict_ends_task() && !goes_on)
         port_stop_at_finding();
     irq_unlock(state);
 }

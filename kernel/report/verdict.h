@@ -25,6 +25,9 @@ extern struct verdict verdict;
 /* Reports and counts a finding, and returns. False if the `cordon` command has suppressed it. */
 bool verdict_add(struct finding *finding, struct backtrace *backtrace);
 
+/* After a finding under --keep-going: true if it ends the running task, and not the run. */
+bool verdict_ends_task(void);
+
 /* Whether the running code is between cordon_suppress_begin() and its end. */
 bool verdict_is_silenced(void);
 

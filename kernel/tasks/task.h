@@ -17,7 +17,19 @@ struct task {
     char name[24];
 };
 
+struct finding;
+
+/* What Cordon's own scheduler adds. */
+struct scheduler {
+    /* A finding will not end the run. True if it ends the running task, once interrupts allow. */
+    bool (*contain_finding)(void);
+    void (*explain)(struct finding *finding);
+    void (*sleep)(uint64_t microseconds);
+    void (*list)(void);
+};
+
 extern struct tasks {
+    const struct scheduler *scheduler; /* NULL until that has a task or a channel */
     struct task *all;
     struct task *announced; /* the running one, if the scheduler says */
     bool has_lent_main_stack;

@@ -21,4 +21,4 @@ command command_malloc, command_calloc, command_realloc, command_free, command_c
 command command_arena, command_alloc, command_promote, command_release, command_reset;
 command command_read, command_write, command_poke, command_hexdump;
 command command_dump, command_blocks, command_where, command_stats, command_leaks, command_check;
-command command_top, command_mark, command_config, command_explain, command_lab;
+command command_top, command_mark, command_tasks, command_config, command_explain, command_lab;

@@ -90,7 +90,7 @@ static void draw_gauge(const char *name, bytes_t part, bytes_t whole, enum block
 }
 
 static struct {
-    unsigned list, count;
+    unsigned list : 8, count : 24;
 } listing;
 
 static void end_list(void)

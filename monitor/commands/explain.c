@@ -61,6 +61,14 @@ static const struct card {
          "usually those of an allocator of its own.",
          "ASAN_POISON_MEMORY_REGION(p, 16);|p[0] = 1;",
          "ASAN_UNPOISON_MEMORY_REGION(p, 16);|p[0] = 1;"},
+    [FINDING_USE_AFTER_TRANSFER] =
+        {"A block was touched while it was in a channel, or was freed or sent by a task|"
+         "that had given it away.",
+         "char *copy = p;|CORDON_SEND(channel, p);|copy[0] = 1;",
+         "p[0] = 1;|CORDON_SEND(channel, p);"},
+    [FINDING_DEADLOCK] = {"Every task waits for a channel or for another task, with no time limit.",
+                          "/* the reader waits for more */|cordon_join(reader);",
+                          "cordon_close(channel);|cordon_join(reader);"},
     [FINDING_STACK_BUFFER_OVERFLOW] =
         {"An access fell just outside a local variable, an alloca or a variable-length|array.",
          "char name[4];|strcpy(name, \"four\");", "char name[5];|strcpy(name, \"four\");"},

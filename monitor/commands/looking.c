@@ -9,6 +9,7 @@
 #include "kernel/report/report.h"
 #include "kernel/report/top.h"
 #include "kernel/report/verdict.h"
+#include "kernel/tasks/task.h"
 #include "monitor/commands/commands.h"
 #include "monitor/commands/dump.h"
 
@@ -131,6 +132,14 @@ void command_mark(struct call *call)
 {
     if (words_done(&call->words) && !top_mark())
         (void)words_fail(&call->words, "the heap is too full to keep a mark", "");
+}
+
+void command_tasks(struct call *call)
+{
+    if (words_done(&call->words) && tasks.scheduler)
+        tasks.scheduler->list();
+    else if (!call->words.problem)
+        say("no task has been spawned\n");
 }
 
 void command_check(struct call *call)

@@ -30,6 +30,7 @@ static const struct entry {
     {"stats", command_stats, false, "[ARENA]", "its totals"},
     {"top", command_top, false, "", "who holds the memory, and its peak"},
     {"mark", command_mark, false, "", "have `top` show only what is newer"},
+    {"tasks", command_tasks, false, "", "the program's tasks, their stacks and what they own"},
     {"where", command_where, false, "ADDR", "say what lies at an address"},
     {"check", command_check, false, "[ARENA]", "look for damage"},
     {"leaks", command_leaks, false, "[all]", "report blocks that no name or global reaches"},

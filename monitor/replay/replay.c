@@ -41,7 +41,7 @@ static struct {
     struct ledger ledger;
     const struct subject *subject;
     unsigned overhead, lit_at, ticks_per_lighting;
-    uint64_t steps;
+    uint64_t steps, moved; /* the second counts the bytes that realloc has kept, in a new place */
     bytes_t peak_live, peak_heap;
     bool has_result;
 } replay;
@@ -155,6 +155,8 @@ static void carry_out(const struct request *request)
     else
         block.start = address_of(timed(subject->realloc, old.start, request->size));
 
+    if (block.start != old.start)
+        replay.moved += MIN(old.size, block.size);
     if (replay.options & OPTION_TRACE)
         say("line %u: %c %d %u -> 0x%08x\n", replay.reader.line, request->kind, request->id,
             request->size, frees ? old.start : block.start);
@@ -235,8 +237,8 @@ PUBLIC int main(int argc, char **argv)
         time_ticks_per_second() / 1000000 * SETTING(step_ns) * (STEPS_PER_LIGHTING / 1000);
     run_trace();
     print(PRINTER_TO(CHANNEL_JSON),
-          "{\"scored\":{\"instructions\":%llu,\"peak_live\":%u,\"peak_heap\":%u}}\n", replay.steps,
-          replay.peak_live, replay.peak_heap);
+          "{\"scored\":{\"instructions\":%llu,\"peak_live\":%u,\"peak_heap\":%u,\"moved\":%llu}}\n",
+          replay.steps, replay.peak_live, replay.peak_heap, replay.moved);
     replay.has_result = true;
     verdict_end(0);
 }

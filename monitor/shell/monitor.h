@@ -31,9 +31,9 @@ struct monitor {
     void (*reset_system)(void);
     void (*run_program)(struct call *call);
     unsigned line_number;
-    bool found, had_bad_command, colour_is_set;
-    bool line_is_waiting; /* a lab has read it, and it is for the monitor */
-    int program_status;
+    bool found : 1, had_bad_command : 1, colour_is_set : 1;
+    bool line_is_waiting : 1; /* a lab has read it, and it is for the monitor */
+    uint8_t program_status;
     addr_t programs_pointers; /* from here up, the stack has those of a program that has stopped */
 };
 extern struct monitor monitor;

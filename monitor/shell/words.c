@@ -160,9 +160,9 @@ static int64_t size_of_type(struct words *words)
     static const struct {
         const char *name;
         uint8_t size;
-    } types[] = {{"*", 4},      {"long long", 8}, {"double", 8}, {"int64_t", 8}, {"int16_t", 2},
-                 {"int8_t", 1}, {"short", 2},     {"char", 1},   {"bool", 1},    {"int", 4},
-                 {"long", 4},   {"float", 4},     {"size_t", 4}, {"signed", 4}};
+    } types[] = {{"*", 4},       {"long long", 8}, {"double", 8}, {"int64_t", 8}, {"int32_t", 4},
+                 {"int16_t", 2}, {"int8_t", 1},    {"short", 2},  {"char", 1},    {"bool", 1},
+                 {"int", 4},     {"long", 4},      {"float", 4},  {"size_t", 4},  {"signed", 4}};
     const char *end = next_operator(words, "(", 0) ? strchr(words->at, ')') : NULL;
     if (!end)
         return words_fail(words, "`sizeof` takes a type in brackets", "");

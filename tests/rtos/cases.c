@@ -104,6 +104,27 @@ static int statistics_are_true(void)
     return block != NULL;
 }
 
+static void come_and_go(char *block)
+{
+    for (int i = 0; i < 40; i++) {
+        xTaskCreate(wait, "brief", WORDS + 2 * i, i % 2 ? block : NULL, 1, &handle);
+        vTaskDelay(3);
+        if (i % 2 == 0)
+            vTaskDelete(handle);
+    }
+}
+
+static void reuse_a_static_stack(void)
+{
+    for (int i = 0; i < 40; i++) {
+        handle = xTaskCreateStatic(wait, "again", WORDS, NULL, 1, static_stack, &static_task);
+        vTaskDelay(1);
+        if (uxTaskGetStackHighWaterMark(handle) >= WORDS)
+            halt(1);
+        vTaskDelete(handle);
+    }
+}
+
 static void boss(void *choice)
 {
     char *block = pvPortMalloc(10);
@@ -143,21 +164,10 @@ static void boss(void *choice)
         vPortFree(block); // i: double-free boss
         break;
     case '2':
-        for (int i = 0; i < 40; i++) {
-            xTaskCreate(wait, "brief", WORDS + 2 * i, i % 2 ? block : NULL, 1, &handle);
-            vTaskDelay(3);
-            if (i % 2 == 0)
-                vTaskDelete(handle);
-        }
+        come_and_go(block);
         break;
     case '3':
-        for (int i = 0; i < 40; i++) {
-            handle = xTaskCreateStatic(wait, "again", WORDS, NULL, 1, static_stack, &static_task);
-            vTaskDelay(1);
-            if (uxTaskGetStackHighWaterMark(handle) >= WORDS)
-                halt(1);
-            vTaskDelete(handle);
-        }
+        reuse_a_static_stack();
         break;
     default:
         if (HEAP_KIND != 3 && !statistics_are_true())

@@ -2,6 +2,7 @@
 
 #include "hal/irq.h"
 #include "hal/time.h"
+#include "kernel/ports/settings.h"
 
 static struct {
     uint64_t total;
@@ -34,6 +35,22 @@ uint64_t clock_microseconds(void)
     uint64_t ticks = advance(true);
     clock.started = true;
     return ticks / (time_ticks_per_second() / 1000000);
+}
+
+static uint64_t skipped;
+
+uint64_t clock_elapsed(void)
+{
+    return clock_microseconds() + skipped;
+}
+
+void clock_sleep(uint64_t microseconds)
+{
+    if (SETTING(emulated))
+        skipped += microseconds;
+    else
+        for (uint64_t end = clock_microseconds() + microseconds; clock_microseconds() < end;) {
+        }
 }
 
 void clock_pause(void)

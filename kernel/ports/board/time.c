@@ -9,17 +9,16 @@
 #include "kernel/libc/checks.h"
 #include "kernel/ports/board/clock.h"
 #include "kernel/ports/settings.h"
+#include "kernel/tasks/task.h"
 
 enum {
     MILLION = 1000000
 };
 
-static uint64_t skipped; /* microseconds that the program believes it has slept */
-
 static struct timeval read_clock(clockid_t clock)
 {
     bool is_processor_time = clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
-    uint64_t elapsed = clock_microseconds() + (is_processor_time ? 0 : skipped);
+    uint64_t elapsed = is_processor_time ? clock_microseconds() : clock_elapsed();
     time_t start = clock == CLOCK_REALTIME ? SETTING(epoch) : 0;
     return (struct timeval){start + (time_t)(elapsed / MILLION), (suseconds_t)(elapsed % MILLION)};
 }
@@ -77,11 +76,7 @@ PUBLIC WEAK int getrusage(int who, struct rusage *usage)
 
 static int pass_time(uint64_t microseconds)
 {
-    if (SETTING(emulated))
-        skipped += microseconds;
-    else
-        for (uint64_t end = clock_microseconds() + microseconds; clock_microseconds() < end;) {
-        }
+    (tasks.scheduler ? tasks.scheduler->sleep : clock_sleep)(microseconds);
     return 0;
 }
 

@@ -65,11 +65,11 @@ void timeline_send_change(enum change change, const struct block *block, const c
 {
     unsigned numbers[4 + FRAMES] = {block->start, block->size, block->start - block->extent.start,
                                     block->extent.end - block->start};
-    unsigned used = change == CHANGE_ALLOCATED ? 4 : 1;
+    unsigned used = change == CHANGE_ALLOCATED || change == CHANGE_CLEARED ? 4 : 1;
     for (unsigned i = 0; i < count && site_kind(sites[i]) != SITE_NONE; i++)
         numbers[used++] =
             site_kind(sites[i]) == SITE_CODE ? site_instruction(sites[i]) : site_key(sites[i]);
-    send_row("AQRL"[change], space, numbers, used);
+    send_row("AQRLC"[change], space, numbers, used);
 }
 
 /* ---- Changes */

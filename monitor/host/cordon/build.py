@@ -67,7 +67,8 @@ class Build:
         words = ["-O0", "-DCORDON_PROGRAM", "-Wno-psabi", *PLAIN_INT32]
         if not {"-fno-sanitize=all", "-DCORDON_CHECKS=heap"} & set(self.flags):
             words.append(f"-fasan-shadow-offset={self.symbols['compiled_offset']:#x}")
-        return words + ["-DCORDON_LACKS_TIME"] * (not self.board.has("time"))
+        lacks = [name.upper() for name in ("time", "task") if not self.board.has(name)]
+        return words + [f"-DCORDON_LACKS_{name}" for name in lacks]
 
     def _suited_to(self, sources: list[str]) -> list[str]:
         """Further defaults, for when all of a program's files are known."""

@@ -127,6 +127,7 @@ def grade(parser: Parser) -> Command:
     add("--csv", metavar="FILE", help="write the marks")
     add("--json", metavar="FILE", help="write them with their reasons")
     add("--reports", metavar="DIR", help="for each student's; default: beside that file")
+    add("--sources", metavar="A.c,B.c", help="the only ones of a student's that count")
     add("--leak-cost", type=float, default=1.0, metavar="SHARE", help="of a test; default 1")
     add("--jobs", type=options.amount(1, 256), metavar="N", help="default: all cores")
     options.add_board_option(parser)

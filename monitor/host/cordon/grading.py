@@ -19,6 +19,7 @@ from .suite import as_saved, as_text, differences
 STEPS = 100_000_000
 MOST_OUTPUT = 256 << 10  # or twice what is expected
 LONGEST_DETAIL = 4096
+ARCHIVES = (".zip", ".gz", ".tgz", ".tar", ".rar", ".7z")
 
 
 class Outcome(NamedTuple):
@@ -57,31 +58,47 @@ def copy_into(folder: Path, files: list[Path], top: Path) -> list[Path]:
     return copies
 
 
-def gather(submission: Path, assignment: Assignment, folder: Path) -> tuple[list[str], list[str]]:
-    """Copies the code away from the expected output. Returns its sources and its -I flags."""
-    teachers = {path.name.lower() for path in assignment.code}
-    own = [
-        path
-        for path in classroom.files_in(submission)
-        if path.name.endswith(flags.SOURCES + flags.HEADERS) and path.name.lower() not in teachers
-    ]
-    sources = [path for path in own if path.name.endswith((".c", *flags.CXX))]
-    if not any(path.read_bytes().strip() for path in sources or own):
-        raise Failure("there is no C or C++ source of the student's own")
-    # Deeper ones are old copies, or a build's. Only src/ is where a project keeps its own.
+def choose_sources(files: list[Path], wanted: str | None) -> list[Path]:
+    """`files` has the shallowest first. Deeper ones are old copies, or a build's, but for src/."""
+    sources = [path for path in files if path.name.endswith((".c", *flags.CXX))]
+    if wanted:
+        named = {path.name.lower(): path for path in reversed(sources)}
+        names = [name.strip() for name in wanted.split(",")]
+        if missing := [name for name in names if name.lower() not in named]:
+            raise Failure(f"there is no {missing[0]}")
+        return [named[name.lower()] for name in names]
     sources = [
         path
         for path in sources
         if len(path.parts) == len(sources[0].parts) or path.parent == sources[0].parent / "src"
     ]
+    return sorted(sources, key=lambda path: len(path.name))  # list.c, and then list_bonus.c
+
+
+def gather(
+    submission: Path, assignment: Assignment, wanted: str | None, folder: Path
+) -> tuple[list[str], list[str]]:
+    """Copies the code away from the expected output. Returns its sources and their flags."""
+    teachers = {path.name.lower() for path in assignment.code}
+    files = classroom.files_in(submission)
+    own = [
+        path
+        for path in files
+        if path.name.endswith(flags.SOURCES + flags.HEADERS) and path.name.lower() not in teachers
+    ]
+    if not own and (packed := [p.name for p in files if p.suffix.lower() in ARCHIVES]):
+        raise Failure(f"{packed[0]} has not been unpacked")
+    sources = choose_sources(own, wanted)
+    if not any(path.read_bytes().strip() for path in sources or own):
+        raise Failure("there is no C or C++ source of the student's own")
     given = copy_into(folder / "teacher", assignment.code, assignment.folder)
     copies = dict(zip(own, copy_into(folder / "student", own, submission)))
     compiled = [path for path in given if path.name.endswith(flags.SOURCES)]
     places = dict.fromkeys(path.parent for path in [*given, *copies.values()])
-    return (
-        [str(path) for path in compiled + [copies[path] for path in sources]],
-        [f"-iquote{place}" for place in places] + [f"-fmacro-prefix-map={folder}/="],
-    )
+    more = [f"-iquote{place}" for place in places] + [f"-fmacro-prefix-map={folder}/="]
+    if compiled:  # the first definition counts, so the teacher's main() does
+        more += ["-ffunction-sections", "-Wl,--allow-multiple-definition"]
+    return [str(path) for path in compiled + [copies[path] for path in sources]], more
 
 
 def run_test(test: Test, assignment: Assignment, chosen: argparse.Namespace) -> Outcome:
@@ -127,7 +144,7 @@ def mark(assignment: Assignment, chosen: argparse.Namespace, submission: Path) -
             return text[:LONGEST_DETAIL].rstrip()
 
         try:
-            chosen.files, more = gather(submission, assignment, Path(folder))
+            chosen.files, more = gather(submission, assignment, chosen.sources, Path(folder))
             chosen.flags, chosen.elf = chosen.flags + more, os.path.join(folder, "image.elf")
             symbols = running.program_symbols(board, chosen)
             symbols.update(running.session_symbols(board, chosen))

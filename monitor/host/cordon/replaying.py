@@ -30,6 +30,7 @@ class Run:
     declared: int = -1
     counts_for: int = 0
     instructions: int = 0
+    moved: int = 0  # bytes, by realloc
     peak_live: int = 0
     peak_heap: int = 0
     line: int = 0

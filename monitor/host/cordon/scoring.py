@@ -18,7 +18,9 @@ from .suite import as_text
 BOARD = "mps3-an547"
 HEAP_SIZE = 20 << 20
 # For each: the weight of utilisation, and the instructions a request that earn full marks.
-SCORES = {"cordon": (0.5, 100), "mdriver": (0.6, 12_000)}
+SCORES = {"cordon": (0.5, 100), "mdriver": (0.6, 5000)}
+# memcpy takes 0.56 instructions a byte here, and on a desktop the time of about an eighth of that.
+DESKTOP_SAVING = 0.49
 FOR_UTILISATION, FOR_THROUGHPUT = 1, 2
 
 
@@ -29,7 +31,10 @@ def summarise(runs: list[Run], chosen: argparse.Namespace) -> dict[str, Any]:
     timed = [run for run in valid if run.counts_for & FOR_THROUGHPUT]
     utilisation = statistics.fmean(spaces) if spaces else None
     cost = sum(r.instructions for r in timed) / sum(r.requests for r in timed) if timed else None
-    throughput = None if cost is None else min(1.0, chosen.reference / max(cost, 1))
+    throughput = None
+    if cost is not None:
+        saved = DESKTOP_SAVING * sum(r.moved for r in timed) / sum(r.requests for r in timed)
+        throughput = min(1, chosen.reference / max(cost - saved * (chosen.score == "mdriver"), 1))
     score = throughput if utilisation is None else utilisation
     if utilisation is not None and throughput is not None:
         score = utilisation**chosen.weight * throughput ** (1 - chosen.weight)
@@ -133,8 +138,11 @@ def score_student(chosen: argparse.Namespace, traces: list[str], place: Path) ->
             driver = start_driver(own, folder)
             runs = [driver.run(trace, "mm") for trace in traces]
     except (Failure, OSError) as failure:
+        rows = str(failure).split("\n")
+        errors = (row for row in rows if "error" in row or "undefined" in row)
+        reason = f"{rows[0]} {next(errors, '')}" if rows[1:] else rows[0]
         nothing = dict(summarise([], chosen), valid=False, score=0.0)
-        return {"name": place.name, **nothing, "reason": str(failure)[:4096], "traces": []}
+        return {"name": place.name, **nothing, "reason": reason[:300], "traces": []}
     reasons = (f"{os.path.basename(r.trace)}:{r.line}: {r.reason}" for r in runs if r.reason)
     summary = dict(summarise(runs, chosen), reason=next(reasons, ""))
     return {"name": place.name, **summary, "traces": list(map(describe, runs))}
@@ -153,7 +161,7 @@ def score_class(chosen: argparse.Namespace, traces: list[str]) -> int:
     for row in progress.in_parallel(partial(score_student, chosen, traces), students):
         rows.append(row)
         space, time = figure(row["utilisation"], ".1%"), row["instructions_per_request"]
-        why = row["reason"].partition("\n")[0] or f"util {space}, instr/req {figure(time, '.1f')}"
+        why = row["reason"] or f"util {space}, instr/req {figure(time, '.1f')}"
         progress.show("")
         text = f"[{len(rows)}/{len(students)}] {row['name']}: {figure(row['score'], '.1f')}  {why}"
         print(as_text(text), flush=True)

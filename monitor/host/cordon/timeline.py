@@ -83,14 +83,16 @@ class Timeline:
             self._end(self._present.pop(key))
             self._add_event(REUSABLE, block, sites)
 
+    def _clear(self, keys: list[int]) -> None:
+        for key in keys:
+            self._end(self._present.pop(key))
+        if keys:
+            self._add_event(AFRESH, NEVER, [])
+
     def _start_afresh(self, name: bytes, left_out: int) -> None:
         self.heap_name, self.left_out = name.decode(errors="replace"), self.left_out + left_out
         self.extents.append([self.now, 0, 0])
-        if self._present:
-            for block in self._present.values():
-                self._end(block)
-            self._add_event(AFRESH, NEVER, [])
-        self._present.clear()
+        self._clear(list(self._present))
 
     def _holder_of(self, address: int) -> int | None:
         """The innermost block whose payload has the address, or ends there."""
@@ -123,6 +125,9 @@ class Timeline:
                 self._allocate(head[1:], words)
             elif kind in b"QRL":
                 self._change(kind, int(words[0], 16), words[1:])
+            elif kind == b"C":
+                start, size = int(words[0], 16), int(words[1], 16)
+                self._clear([key for key in self._present if 0 <= key - start < size])
             elif kind == b"B":
                 self.extents.append([self.now, int(words[0], 16), int(words[1], 16)])
             elif kind == b"S":

@@ -1,0 +1,148 @@
+/* Channels: bounded queues of blocks, each in pages of `mem`. */
+#include <errno.h>
+
+#include "hal/mem.h"
+#include "heap/shadow/shadow.h"
+#include "kernel/malloc/allocation.h"
+#include "kernel/ports/runtime.h"
+#include "kernel/scheduler/ownership.h"
+
+struct cordon_channel {
+    unsigned seal; /* while it is there */
+    unsigned capacity, count, first;
+    bool is_closed;
+    addr_t blocks[];
+};
+
+static unsigned seal_of(const struct cordon_channel *channel)
+{
+    return address_of(channel) ^ 0xC4A77E15U;
+}
+
+static bytes_t bytes_for(size_t capacity)
+{
+    return sizeof(struct cordon_channel) + capacity * sizeof(addr_t);
+}
+
+/* It may be freed while a task waits for it, so this is asked after every wait too. */
+static bool is_there(const struct cordon_channel *channel, site_t site)
+{
+    scheduler_enter();
+    addr_t address = address_of(channel);
+    if (range_holds(mem_top(), address) && !*shadow_of(address) &&
+        channel->seal == seal_of(channel))
+        return true;
+    finding_raise(&(struct finding){channel ? FINDING_USE_AFTER_FREE : FINDING_NULL, ACTION_OTHER,
+                                    site, .detail = "a use of a channel that is not there"});
+    return false;
+}
+
+/* Waits while it is open and holds exactly so many blocks. False if it still does, or has gone. */
+static bool wait_while_it_holds(struct cordon_channel *channel, bool all, unsigned milliseconds,
+                                site_t site)
+{
+    uint64_t deadline = NO_DEADLINE;
+    for (bool is_in_time = true; is_there(channel, site);) {
+        if (channel->is_closed || channel->count != (all ? channel->capacity : 0))
+            return true;
+        if (!is_in_time || !milliseconds) {
+            errno = ETIMEDOUT;
+            return false;
+        }
+        if (milliseconds != CORDON_FOREVER && deadline == NO_DEADLINE)
+            deadline = scheduler_deadline(milliseconds * 1000ULL);
+        is_in_time = scheduler_wait(channel, deadline, site);
+    }
+    return false;
+}
+
+PUBLIC struct cordon_channel *cordon_channel(size_t capacity)
+{
+    scheduler_enter();
+    capacity = MAX(capacity, 1);
+    struct cordon_channel *channel =
+        capacity < (mem_region().end - mem_region().start) / sizeof(addr_t)
+            ? runtime_set_aside(bytes_for(capacity))
+            : NULL;
+    if (!channel) {
+        errno = ENOMEM;
+        return NULL;
+    }
+    *channel = (struct cordon_channel){seal_of(channel), capacity};
+    for (unsigned i = 0; i < capacity; i++)
+        channel->blocks[i] = 0;
+    return channel;
+}
+
+PUBLIC bool cordon_send(struct cordon_channel *channel, void *block, unsigned milliseconds)
+{
+    if (!wait_while_it_holds(channel, true, milliseconds, CALLER))
+        return false;
+    if (channel->is_closed) {
+        errno = EPIPE;
+        return false;
+    }
+    if (!ownership_give_up(address_of(block), CALLER))
+        return false;
+    channel->blocks[(channel->first + channel->count++) % channel->capacity] = address_of(block);
+    scheduler_wake(channel);
+    return true;
+}
+
+static void *take_first(struct cordon_channel *channel)
+{
+    addr_t block = channel->blocks[channel->first];
+    channel->blocks[channel->first] = 0; /* or a leak scan would follow it */
+    channel->first = (channel->first + 1) % channel->capacity;
+    channel->count--;
+    ownership_take(block);
+    return pointer_to(block);
+}
+
+static void *receive(struct cordon_channel *channel, unsigned milliseconds, site_t site)
+{
+    if (!wait_while_it_holds(channel, false, milliseconds, site))
+        return NULL;
+    if (!channel->count) {
+        errno = EPIPE;
+        return NULL;
+    }
+    void *block = take_first(channel);
+    scheduler_wake(channel);
+    ownership_check_limit(site);
+    return block;
+}
+
+PUBLIC void *cordon_receive(struct cordon_channel *channel)
+{
+    return receive(channel, CORDON_FOREVER, CALLER);
+}
+
+PUBLIC void *cordon_receive_within(struct cordon_channel *channel, unsigned milliseconds)
+{
+    return receive(channel, milliseconds, CALLER);
+}
+
+PUBLIC void cordon_close(struct cordon_channel *channel)
+{
+    if (is_there(channel, CALLER)) {
+        channel->is_closed = true;
+        scheduler_wake(channel);
+    }
+}
+
+PUBLIC void cordon_channel_free(struct cordon_channel *channel)
+{
+    if (!channel || !is_there(channel, CALLER))
+        return;
+    while (channel->count) {
+        void *block = take_first(channel);
+        if (manager_of(address_of(block)) == default_manager)
+            release(block, CALLER);
+    }
+    scheduler_wake(channel);
+    bytes_t size = bytes_for(channel->capacity);
+    channel->seal = 0;
+    shadow_poison(address_of(channel), size, SHADOW_FREED);
+    mem_unmap(address_of(channel), size);
+}

@@ -1,0 +1,113 @@
+"""Cordon's own tasks and channels."""
+import re
+
+import pytest
+from support import BOARDS, TESTS, cordon
+
+BEFORE = """struct cordon_channel *channel; char *volatile shared;
+#define SPAWN(body, ...) cordon_spawn(body, 0, &(struct cordon_task_options){#body, __VA_ARGS__})
+"""
+
+
+@pytest.fixture
+def tasks(program):
+    def run(body, functions, *options, command="run", **more):
+        source = program("channel = cordon_channel(2); " + body, BEFORE + "#line 50\n" + functions)
+        done = cordon(command, *options, source, **more)
+        done.kinds = re.findall(r"error\[\w+\] ([\w-]+)", done.err)
+        return done
+
+    return run
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_the_programs(board):
+    done = cordon("test", TESTS / "tasks", "--board", board, "--jobs=1", timeout=300)
+    assert done.returncode == 0, done.out
+
+
+@pytest.mark.parametrize("board", ["mps2-an385", "microbit"])
+def test_a_run_repeats_exactly_and_the_fuse_still_blows(board, tasks):
+    letters = """int a(void *_) { for (volatile int i = 0;; i++) i % 999 || putchar('a'); }
+        int b(void *_) { for (volatile int i = 0;; i++) i % 700 || putchar('b'); }"""
+    options = ["--board", board, "--max-steps=3e6"]
+    first, second = (tasks("SPAWN(a); cordon_join(SPAWN(b));", letters, *options) for _ in "12")
+    assert first.returncode == 124 and first.out.count("ab") > 10 and first.out == second.out
+
+
+@pytest.mark.parametrize(
+    "use", ["*shared = 1;", "free(shared);", "cordon_yield(); shared = realloc(shared, 9);"]
+)
+def test_a_block_that_was_given_away_names_its_send(use, tasks):
+    functions = f"""int giver(void *_) {{ char *p = shared = malloc(8);
+        CORDON_SEND(channel, p);
+        {use} return 0; }}"""
+    done = tasks(
+        "cordon_time_slice(999); SPAWN(giver); cordon_receive(channel); cordon_sleep(1);", functions
+    )
+    assert done.kinds == ["use-after-transfer"]
+    assert re.search(r"(?s)access +giver +\S+:52.*sent +giver +\S+:51\n +in task `giver`", done.err)
+
+
+def test_a_deadlock_names_each_task_and_the_monitor_lists_them(tasks):
+    functions = "int reader(void *_) { shared = malloc(77); return !cordon_receive(channel); }"
+    body = "cordon_join(SPAWN(reader, 2048));"
+    done = tasks(body, functions, command="monitor", given="run\ntasks\nmalloc 8\nrun\n")
+    assert done.kinds == ["deadlock"] * 2
+    assert re.search(r"waits +main +\S+:1\n +waits +reader +\S+:50\n +in task `reader`", done.err)
+    assert re.search(r"\nreader +waiting +\d\d\d? +2048 +77\n", done.out)
+
+
+def test_what_a_task_leaves_passes_to_its_joiner_and_counts_there(tasks, tmp_path):
+    functions = """int child(void *_) { shared = malloc(200); return 0; }
+        int parent(void *_) { fopen("log", "w"); cordon_join(SPAWN(child)); return 0; }"""
+    body = """int reason = cordon_join(SPAWN(parent, .limit = 190)).reason;
+        return (reason == CORDON_OUT_OF_MEMORY) + 2 * cordon_stats().allocated_blocks;"""
+    done = tasks(body, functions, "--files", tmp_path)
+    assert (done.returncode, done.err) == (1, "")
+
+
+@pytest.mark.parametrize(
+    "bug, kind",
+    [
+        ("p[8] = 0;", "heap-buffer-overflow"),
+        ("*shared = 0;", "null-dereference"),
+        ('if (*p) puts("?");', "uninitialised-read"),
+    ],
+)
+def test_under_keep_going_a_finding_ends_only_its_task(bug, kind, tasks):
+    functions = f'int bad(void *_) {{ char *p = malloc(8); {bug} return puts("went on"); }}'
+    times = 1 if kind == "uninitialised-read" else 2  # the plugin tells of each place once
+    body = f'for (int i = 0; i < {times}; i++) printf("%d", cordon_join(SPAWN(bad)).reason);'
+    done = tasks(body, functions, "--keep-going")
+    assert (done.returncode, done.out, done.kinds) == (99, "2" * times, [kind])
+
+
+def test_stacks_are_checked_and_are_roots_as_channels_are(tasks):
+    deep = "int deep(void *p) { volatile char row[40]; return row[0] = 1, deep(p) + row[0]; }"
+    done = tasks("cordon_join(SPAWN(deep, 1024));", deep)
+    assert done.kinds == ["stack-overflow"] and "in task `deep`" in done.err
+    functions = """int holder(void *_) { void **sent = malloc(4), *volatile own = malloc(5);
+        *sent = malloc(6); CORDON_SEND(channel, sent); cordon_sleep(99); return !own; }"""
+    done = tasks("SPAWN(holder); cordon_sleep(1); return cordon_report_leaks();", functions)
+    assert (done.returncode, done.err) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "body, kind",
+    [
+        (
+            "struct cordon_task *t = SPAWN(f); cordon_join(t); cordon_join(t);",
+            "heap-use-after-free",
+        ),
+        ("cordon_channel_free(channel); cordon_close(channel);", "heap-use-after-free"),
+        ('char *p = "text"; CORDON_SEND(channel, p);', "invalid-free"),
+    ],
+)
+def test_misuse_is_a_finding(body, kind, tasks):
+    assert tasks(body, "int f(void *_) { return 0; }").kinds == [kind]
+
+
+def test_an_image_without_tasks_has_no_scheduler(program, tmp_path):
+    assert cordon("build", "--monitor", program(""), "-o", tmp_path / "a.elf").returncode == 0
+    assert b"context_choose" not in (tmp_path / "a.elf").read_bytes()
