@@ -93,6 +93,12 @@ def test_a_class_is_marked_and_twice_alike(assignment, write, tmp_path):
     assert "    twice.c:6 " in reports["forger"] and "cordon-" not in "".join(reports.values())
 
 
+def test_a_difference_in_spacing_alone_is_called_that(assignment, write, tmp_path):
+    write("class/a/a.c", RIGHT)
+    write("task/piped.out", "142 \n")
+    assert "line 1, only in its spaces" in cordon("grade", assignment, tmp_path / "class").out
+
+
 def test_the_teacher_may_name_the_sources(assignment, write, tmp_path):
     files = {"a/notes.c": "junk", "a/work/Twice.c": RIGHT, "b/other.c": RIGHT, "c/all.zip": "PK"}
     for name, text in files.items():

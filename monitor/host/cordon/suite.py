@@ -53,7 +53,9 @@ def differences(wanted: list[str], rows: list[str], is_typed: bool = False) -> l
     first = next((n for n, (a, b) in pairs if a != b), min(len(wanted), len(rows)))
     window = slice(max(first - 3, 0), first + 200)
     shown = list(difflib.unified_diff(wanted[window], rows[window]))[3:20]
-    title = f"the output differs at line {first + 1} (- expected, + got)"
+    is_spacing = "\n".join(wanted).split() == "\n".join(rows).split()
+    cause = ", only in its spaces or line ends" * is_spacing
+    title = f"the output differs at line {first + 1}{cause} (- expected, + got)"
     return ["\n".join([title, *(row[:200] for row in shown)])]
 
 
