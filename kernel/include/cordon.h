@@ -161,6 +161,43 @@ void cordon_close(struct cordon_channel *channel);
 /* Also frees the blocks that are still in it. */
 void cordon_channel_free(struct cordon_channel *channel);
 
+/* ---- Ownership, for `cordon analyze` ------------------------------------------------------- */
+
+/* In a pointer's declaration: it is freed when its block is left, other than by longjmp(). */
+#define CORDON_AUTO __attribute__((cleanup(cordon_free_slot)))
+
+static inline __attribute__((always_inline)) void cordon_free_slot(const void *slot)
+{
+    __builtin_free(*(void *const *)slot);
+}
+
+/* A statement: what the analyser says of this line and the next is known, and is no bug. */
+#define CORDON_ASSUME(reason)                                                                      \
+    do {                                                                                           \
+        CORDON_MARK_ASSUMED_                                                                       \
+        typedef char CORDON_ASSUME_needs_a_reason[sizeof("" reason) > 1 ? 1 : -1]                  \
+            __attribute__((unused));                                                               \
+    } while (0)
+
+/* After a function's declaration: it takes over the block in that parameter, counted from 1. */
+#define CORDON_TAKES(function, parameter)                                                          \
+    void *cordon_given_to_##function(void) CORDON_UNDONE_BY_(function, parameter)
+
+#ifdef CORDON_ANALYSIS
+#define CORDON_MARK_ASSUMED_                   _Pragma("message \"CORDON_ASSUME\"")
+#define CORDON_UNDONE_BY_(function, parameter) __attribute__((malloc(function, parameter)))
+/* To its sender, a block that has been sent is as good as freed. */
+#define cordon_send(channel, block, milliseconds) cordon_sent_away((channel, milliseconds, block))
+static inline bool cordon_sent_away(void *block)
+{
+    __builtin_free(block);
+    return true;
+}
+#else
+#define CORDON_MARK_ASSUMED_
+#define CORDON_UNDONE_BY_(function, parameter)
+#endif
+
 /* ---- Managers -----------------------------------------------------------------------------
  * Any pointer into a manager's memory names that manager, and NULL names the default heap. */
 

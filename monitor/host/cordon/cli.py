@@ -136,6 +136,16 @@ def grade(parser: Parser) -> Command:
     return grading.grade
 
 
+def analyze(parser: Parser) -> Command:
+    """find ownership mistakes in C files without running them"""
+    from . import analysis
+
+    parser.add_argument("files", nargs="+", metavar="FILE.c")
+    parser.add_argument("--strict", action="store_true", help="what is only possible fails too")
+    options.add_board_option(parser)
+    return analysis.analyze
+
+
 def replay(parser: Parser) -> Command:
     """replay allocation traces, and score an allocator"""
     from . import scoring
@@ -162,7 +172,8 @@ def replay(parser: Parser) -> Command:
 
 
 COMMANDS = {
-    c.__name__: c for c in (run, monitor, test, grade, replay, build, flash, setup, lines, explain)
+    c.__name__: c
+    for c in (run, monitor, test, grade, analyze, replay, build, flash, setup, lines, explain)
 }
 
 
