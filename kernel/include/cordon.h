@@ -181,7 +181,8 @@ static inline __attribute__((always_inline)) void cordon_free_slot(const void *s
 
 /* After a function's declaration: it takes over the block in that parameter, counted from 1. */
 #define CORDON_TAKES(function, parameter)                                                          \
-    extern void *cordon_given_to_##function(void) CORDON_UNDONE_BY_(function, parameter)
+    void *cordon_given_to_##function(void) /* NOLINT(bugprone-macro-parentheses) */                \
+        CORDON_UNDONE_BY_(function, parameter)
 
 #ifdef CORDON_ANALYSIS
 #define CORDON_MARK_ASSUMED_                   _Pragma("message \"CORDON_ASSUME\"")
