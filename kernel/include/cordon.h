@@ -166,7 +166,7 @@ void cordon_channel_free(struct cordon_channel *channel);
 /* In a pointer's declaration: it is freed when its block is left, other than by longjmp(). */
 #define CORDON_AUTO __attribute__((cleanup(cordon_free_slot)))
 
-static inline __attribute__((always_inline)) void cordon_free_slot(const void *slot)
+static __inline__ __attribute__((always_inline)) void cordon_free_slot(const void *slot)
 {
     __builtin_free(*(void *const *)slot);
 }
@@ -189,7 +189,7 @@ static inline __attribute__((always_inline)) void cordon_free_slot(const void *s
 #define CORDON_UNDONE_BY_(function, parameter) __attribute__((malloc(function, parameter)))
 /* To its sender, a block that has been sent is as good as freed. */
 #define cordon_send(channel, block, milliseconds) cordon_sent_away((channel, milliseconds, block))
-static inline bool cordon_sent_away(void *block)
+static __inline__ bool cordon_sent_away(void *block)
 {
     __builtin_free(block);
     return true;
