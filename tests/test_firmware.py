@@ -101,6 +101,8 @@ def test_nothing_before_the_start_raises_an_alarm_after_a_warm_reset(firmware):
 def test_the_public_calls_and_the_polled_monitor(firmware):
     body = """static char *kept; kept = malloc(24); *(char *)malloc(40) = 0; cordon_dump();
         if (cordon_stats().payload != 64 || !check_access(kept, 24, CORDON_READ)) halt(1);
+        /* QEMU may have looked for input before the UART was on. A timer has it look again. */
+        *(volatile unsigned *)0x40001008 = 25000, *(volatile unsigned *)0x40001000 = 1;
         for (;;) cordon_monitor_poll(uart_get);"""
     log = firmware(body, after=b"cordon> ", typed=b"leaks\nexit\n")
     assert "[#########[#############|" in log and log.endswith("exit status 99\n")
