@@ -9,6 +9,8 @@ enum emulator_request {
                       */
     EMULATOR_WATCH,  /* a program starts; the first argument is a struct emulator_layout */
 
+    EMULATOR_TELL_AGAIN, /* of each place that uses an unset value; otherwise that is done once */
+
     /* These take an address and a size. */
     EMULATOR_DEFINE,    /* the host has written there */
     EMULATOR_NEW_FRAME, /* the program's running function is to keep its guarded frame there */

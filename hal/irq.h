@@ -3,6 +3,10 @@
 
 #include "hal/machine.h"
 
+enum {
+    IRQ_NMI = 2 /* as irq_active() counts */
+};
+
 typedef unsigned irq_state;
 
 #ifdef __arm__

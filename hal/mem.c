@@ -70,7 +70,7 @@ static addr_t take_pages(bytes_t size)
             return start + hole->size;
         }
     }
-    if (size > mem.top_start - mem.bottom_end)
+    if (size > mem_untouched())
         return 0;
     mem.top_start -= size;
     return mem.top_start;
@@ -93,6 +93,21 @@ addr_t mem_map(bytes_t size)
         start = mem_map_spare(size);
     while (!start && reclaim());
     return start;
+}
+
+struct range mem_map_hole(bytes_t least)
+{
+    struct range pages = {0};
+    irq_state state = irq_lock();
+    addr_t *link = &mem.holes;
+    while (*link && hole_at(*link)->size < least)
+        link = &hole_at(*link)->next;
+    if (*link) {
+        pages = (struct range){*link, *link + hole_at(*link)->size};
+        *link = hole_at(*link)->next;
+    }
+    irq_unlock(state);
+    return pages;
 }
 
 void mem_unmap(addr_t start, bytes_t size)

@@ -40,6 +40,12 @@ static inline struct range mem_top(void)
     return (struct range){mem.top_start, mem.region.end};
 }
 
+/* How much lies between the two ends. */
+static inline bytes_t mem_untouched(void)
+{
+    return mem.top_start - mem.bottom_end;
+}
+
 /* Maps the region from its start up to `end`. False if other pages are in the way. */
 bool mem_map_bottom(addr_t end);
 
@@ -49,7 +55,10 @@ addr_t mem_map(bytes_t size);
 /* The same for pages that their taker can do without: no lender is asked. */
 addr_t mem_map_spare(bytes_t size);
 
-/* Gives back exactly what one mem_map() gave. Overwrites its first 8 bytes. */
+/* Maps the whole of a hole between mapped pages, of at least that size. Empty if there is none. */
+struct range mem_map_hole(bytes_t least);
+
+/* Gives back what one call has mapped, or its first pages. Overwrites the first 8 bytes. */
 void mem_unmap(addr_t start, bytes_t size);
 
 /* Before a mapping fails, every lender is asked until none has more. Adding one twice is harmless.

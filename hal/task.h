@@ -21,5 +21,9 @@ addr_t context_choose(addr_t saved);
 /* Only from within that. A new task below `top`, which starts at `entry` and must not return. */
 addr_t context_make(addr_t top, void (*entry)(void), addr_t any_saved);
 
+/* After a fault, with interrupts masked: puts the main stack back to where main() was saved, and
+ * has the running task go on at `entry`, below `top`. */
+_Noreturn void context_recover(addr_t main_saved, addr_t top, void (*entry)(void));
+
 /* Where a task was stopped. */
 addr_t context_place(addr_t saved);

@@ -33,19 +33,23 @@ NO_CLOCK := kernel/ports/board/no_clock.c
 SCHEDULER := $(wildcard kernel/scheduler/*.c) hal/cortex_m/context.c
 TICK := hal/cortex_m/tick.c
 
+# The lab brings the scheduler in, so it is only for such a board's monitor without a program.
+TASKS_LAB := monitor/labs/tasks_lab.c
+NO_TASKS_LAB := monitor/labs/no_tasks_lab.c
+
 # The `cordon` command picks among a board's other archives, libcordon-NAME.a.
 PARTS := start monitor with-program without-program
 TIMED_PARTS := replay with-student without-student
 PART_start := kernel/ports/board/boot.c
 PART_monitor := monitor/shell/boot.c
-PART_with-program := monitor/shell/with_program.c
-PART_without-program := monitor/shell/without_program.c
+PART_with-program := monitor/shell/with_program.c $(NO_TASKS_LAB)
+PART_without-program = monitor/shell/without_program.c $(if $(TASK_$1),$(TASKS_LAB),$(NO_TASKS_LAB))
 PART_with-student := monitor/replay/student.c
 PART_without-student := monitor/replay/without_student.c
 PART_replay := $(filter-out %student.c,$(wildcard monitor/replay/*.c))
 CXX_SUPPORT := kernel/ports/board/cxx.c
 
-OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(CXX_SUPPORT) $(SCHEDULER) $(TICK) \
+OPTIONAL := $(HEAPS:%=kernel/malloc/heaps/%.c) $(SMALL) $(CLOCK) $(NO_CLOCK) $(CXX_SUPPORT) $(SCHEDULER) $(TICK) $(TASKS_LAB) \
     $(foreach part,$(PARTS) $(TIMED_PARTS),$(PART_$(part)))
 
 # These are optimised as one unit, so that a call from one small file to another costs nothing.
@@ -55,7 +59,7 @@ HEAP_CORE := $(addprefix heap/,chunks/bins.c chunks/chunks.c guarded/check.c gua
 # A board has its own of these: the hooks for the size of its RAM, and all for speed.
 FAST_PATHS := kernel/hooks/access.c heap/shadow/check_access.c kernel/libc/checks.c kernel/libc/string.c
 FREERTOS := $(wildcard kernel/tasks/freertos*.c)
-FIRMWARE_ONLY := $(wildcard kernel/ports/firmware/*.c) $(FREERTOS) $(FAST_PATHS)
+FIRMWARE_ONLY := $(wildcard kernel/ports/firmware/*.c) $(FREERTOS) $(FAST_PATHS) $(NO_TASKS_LAB)
 BOARD_ONLY := hal/drivers/uart.c $(addprefix hal/cortex_m/,startup.c mpu.c countdown.c) \
     $(filter-out $(OPTIONAL),$(wildcard kernel/ports/board/*.c)) kernel/report/json.c $(FAST_PATHS)
 COMMON := heap/core.c $(filter-out $(HEAP_CORE) $(OPTIONAL) $(FIRMWARE_ONLY) $(BOARD_ONLY) \

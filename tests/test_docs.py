@@ -96,13 +96,17 @@ ANSWERS = {
     "refcount": ("return !", "CORDON_RC_SET(root->other->other, NULL); return !"),
     "minor": ("old->inner = CORDON_GC_NEW(box)", "CORDON_GC_SET(old, inner, CORDON_GC_NEW(box))"),
     "uninitialised": ("largest;\n    for", "largest = readings[0];\n    for"),
+    "tasks": (
+        'cordon_join(producer);\n    printf("%d\\n", add_up(channel));',
+        'printf("%d\\n", add_up(channel)); cordon_join(producer);',
+    ),
     "link": ("+ 0 * place", "- place"),
 }
 
 
 def test_each_exercise_fails_as_set_and_passes_when_solved(write, tmp_path):
     handout = (ROOT / "docs/labs.md").read_text()
-    assert cordon("test", TESTS / "exercises").out.endswith("0 passed, 11 failed\n")
+    assert cordon("test", TESTS / "exercises").out.endswith("0 passed, 12 failed\n")
     for name, (wrong, right) in ANSWERS.items():
         assert f"tests/exercises/{name}.c" in handout
         write(f"{name}.c", (TESTS / f"exercises/{name}.c").read_text().replace(wrong, right))

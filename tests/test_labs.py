@@ -15,10 +15,22 @@ LESSONS = {
     "fragmentation": [
         "296 of 1024 bytes are free, and the largest hole is 144",
         "720 bytes in 1 block",
+        "g = malloc 300\nnote: out of memory",
+        "> compact",
+        ": 0x2a (42)",
+        "g = malloc 300\ng = 0x2",
     ],
     "arena": ["holds 2, in arena memory", "E3060", "holds 2, in guarded memory"],
     "refcount": ["memory-leak", "the heap is empty", "refused"],
     "minor": ["32 bytes were copied", "dangling", "refused"],
+    "tasks": [
+        " 150\nthe channel holds 0",
+        "E3069",
+        "producer                waiting",
+        "(42)",
+        "starts again",
+        "it ran out of memory",
+    ],
     "link": ["inside an instruction", "through the slot"],
 }
 

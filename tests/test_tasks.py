@@ -59,9 +59,11 @@ def test_a_deadlock_names_each_task_and_the_monitor_lists_them(tasks):
 
 
 def test_what_a_task_leaves_passes_to_its_joiner_and_counts_there(tasks, tmp_path):
-    functions = """int child(void *_) { shared = malloc(200); return 0; }
-        int parent(void *_) { fopen("log", "w"); cordon_join(SPAWN(child)); return 0; }"""
-    body = """int reason = cordon_join(SPAWN(parent, .limit = 190)).reason;
+    functions = """int child(void *_) { shared = malloc(2000); return 0; }
+        int parent(void *_) { char *text; size_t size;
+        setvbuf(fopen("log", "w"), malloc(9), _IOFBF, 9); fmemopen("text", 4, "r");
+        fprintf(open_memstream(&text, &size), "%99d", 1); cordon_join(SPAWN(child)); return 0; }"""
+    body = """int reason = cordon_join(SPAWN(parent, .limit = 2000)).reason;
         return (reason == CORDON_OUT_OF_MEMORY) + 2 * cordon_stats().allocated_blocks;"""
     done = tasks(body, functions, "--files", tmp_path)
     assert (done.returncode, done.err) == (1, "")
@@ -73,14 +75,18 @@ def test_what_a_task_leaves_passes_to_its_joiner_and_counts_there(tasks, tmp_pat
         ("p[8] = 0;", "heap-buffer-overflow"),
         ("*shared = 0;", "null-dereference"),
         ('if (*p) puts("?");', "uninitialised-read"),
+        ("CORDON_ARENA_SCOPE(0); __builtin_trap();", "cpu-fault"),
+        ("((void (*)(void))shared)();", "null-dereference"),
+        ("bad(p);", "stack-overflow"),
     ],
 )
 def test_under_keep_going_a_finding_ends_only_its_task(bug, kind, tasks):
     functions = f'int bad(void *_) {{ char *p = malloc(8); {bug} return puts("went on"); }}'
-    times = 1 if kind == "uninitialised-read" else 2  # the plugin tells of each place once
-    body = f'for (int i = 0; i < {times}; i++) printf("%d", cordon_join(SPAWN(bad)).reason);'
-    done = tasks(body, functions, "--keep-going")
-    assert (done.returncode, done.out, done.kinds) == (99, "2" * times, [kind])
+    body = """for (int i = 0; i < 2; i++) printf("%d", cordon_join(SPAWN(bad, 512)).reason);
+        printf(" %u", (unsigned)cordon_stats().allocated_blocks);"""
+    for board in ("mps3-an547", "microbit"):
+        done = tasks(body, functions, "--keep-going", "--board", board)
+        assert (done.returncode, done.out, set(done.kinds)) == (99, "22 0", {kind}), done.err
 
 
 def test_stacks_are_checked_and_are_roots_as_channels_are(tasks):

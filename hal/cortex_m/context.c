@@ -15,6 +15,7 @@ struct context {
 enum {
     RETURNS_TO_PROCESS_STACK = 1 << 2,
     HAS_NO_FLOATING_POINT = 1 << 4,
+    USES_PROCESS_STACK = 1 << 1, /* in CONTROL */
     THUMB_STATE = 1 << 24,
     PEND_SWITCH = 1 << 28,
     SWITCH_COMES_LAST = 0xFF << 16, /* its priority */
@@ -67,6 +68,15 @@ addr_t context_make(addr_t top, void (*entry)(void), addr_t any_saved)
     struct context *context = (struct context *)pointer_to(round_down(top, 8)) - 1;
     *context = (struct context){code, .pc = address_of(entry) & ~1U, .xpsr = THUMB_STATE};
     return address_of(context);
+}
+
+_Noreturn void context_recover(addr_t main_saved, addr_t top, void (*entry)(void))
+{
+    __asm__ volatile("msr psp, %1\n msr control, %2\n isb\n msr msp, %0\n bx %3"
+                     :
+                     : "r"(main_saved), "r"(round_down(top, 8)), "r"(USES_PROCESS_STACK),
+                       "r"(entry));
+    __builtin_unreachable();
 }
 
 addr_t context_place(addr_t saved)

@@ -70,14 +70,6 @@ void gc_collect_all(struct gc *gc, site_t site)
     gc->old_threshold = MAX(gc->old_threshold, LEAST_THRESHOLD);
 }
 
-addr_t gc_new_old(struct gc *gc, const struct type *type, bytes_t size, bytes_t align, site_t site)
-{
-    addr_t object = store_alloc(&gc->old, type, size, align, site);
-    if (object)
-        TYPE_WORD(object) |= FLAG_OLD;
-    return object;
-}
-
 /* Survivors that fill half of the space would be copied again and again: they become old. */
 static void make_room(struct gc *gc, site_t site)
 {
@@ -95,7 +87,7 @@ static addr_t new_old_unless_due(struct gc *gc, const struct type *type, site_t 
 {
     if (gc->old.used > gc->old_threshold)
         return 0;
-    return gc_new_old(gc, type, type->size, MIN_ALIGN, site);
+    return store_alloc(&gc->old, type, type->size, MIN_ALIGN, site);
 }
 
 addr_t gc_new(struct gc *gc, const struct type *type, site_t site)
@@ -114,7 +106,7 @@ addr_t gc_new(struct gc *gc, const struct type *type, site_t site)
         object = new_old_unless_due(gc, type, site);
     if (!object) {
         gc_collect_all(gc, site);
-        object = gc_new_old(gc, type, type->size, MIN_ALIGN, site);
+        object = store_alloc(&gc->old, type, type->size, MIN_ALIGN, site);
     }
     return object;
 }
@@ -163,7 +155,7 @@ static bool check(struct manager *self, site_t site)
 
 static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t site)
 {
-    return gc_new_old(heap_of(self), &untyped, size, align, site);
+    return store_alloc(as_store(self), &untyped, size, align, site);
 }
 
 static bool size_of(struct manager *self, addr_t start, bytes_t *size)
@@ -185,7 +177,7 @@ static void free_by_hand(struct manager *self, addr_t start, site_t site)
 
 static void adopt(struct manager *self, addr_t start, const struct type *type)
 {
-    TYPE_WORD(start) = address_of(type) | FLAG_OLD;
+    TYPE_WORD(start) = address_of(type);
     gc_remember_fields(heap_of(self), start);
 }
 

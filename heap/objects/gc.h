@@ -1,9 +1,9 @@
 /* The `gc` manager: precise and generational. For one task at a time.
  *
  * A new object is young: it is bumped into a space, and each young collection copies the
- * survivors to another. Old objects never move, and are collected by mark and sweep. The write
- * barrier remembers old slots that point to young objects, so a young collection never has to
- * search the old ones. */
+ * survivors to another. Old objects are collected by mark and sweep, and only a compaction moves
+ * them. The write barrier remembers old slots that point to young objects, so a young collection
+ * never has to search the old ones. */
 #pragma once
 
 #include "heap/objects/store.h"
@@ -27,15 +27,15 @@ void gc_init(struct gc *gc, struct root **roots);
 /* Makes `memory` a span of two young spaces. False if it is too small, or there are some. */
 bool gc_use_spaces(struct gc *gc, struct range memory);
 
-/* A zeroed object; 0 if there is no room. The first may collect, and the second never does. */
+/* A zeroed object; 0 if there is no room. The first may collect, and the second never does.
+ * store_alloc() makes one that is old. */
 addr_t gc_new(struct gc *gc, const struct type *type, site_t site);
 addr_t gc_new_young(struct gc *gc, const struct type *type, site_t site);
-addr_t gc_new_old(struct gc *gc, const struct type *type, bytes_t size, bytes_t align, site_t site);
 
 /* The write barrier: `*slot = value`, for a field of `object`. */
 void gc_write(struct gc *gc, addr_t object, addr_t *slot, addr_t value);
 
-/* Makes a young object old, where it is. */
+/* The object is old from now on, and stays where it is. */
 void gc_pin(struct gc *gc, addr_t object);
 
 /* Copies the young survivors to `to`, a part of the nursery that becomes the young space; or, if
@@ -45,22 +45,37 @@ bool gc_collect_young(struct gc *gc, const struct range *to, site_t site);
 /* Frees every object that the roots do not reach, and moves none. */
 void gc_collect_all(struct gc *gc, site_t site);
 
+/* Collects all, and slides the old objects together. A dangling pointer or a damaged guard is a
+ * finding, and then nothing moves. */
+void gc_compact(struct gc *gc, site_t site);
+
 static inline bool gc_is_object(addr_t pointer)
 {
     return typed_is(pointer, SHADOW_COLLECTED);
 }
 
 enum {
-    FLAG_OLD = FLAG_MANAGERS
+    FLAG_PINNED = FLAG_MANAGERS
 };
+
+/* Whether an object is a block of the store, and not in the nursery. */
+static inline bool gc_is_stored(addr_t object)
+{
+    return *shadow_of(object - TYPED_HEADER - GRANULE) == SHADOW_HEADER;
+}
+
+static inline bool gc_is_old(addr_t object)
+{
+    return TYPE_WORD(object) & FLAG_PINNED || gc_is_stored(object);
+}
 
 static inline bool gc_is_young(addr_t pointer)
 {
-    return gc_is_object(pointer) && !(TYPE_WORD(pointer) & FLAG_OLD);
+    return gc_is_object(pointer) && !gc_is_old(pointer);
 }
 
 bool gc_is_remembered(addr_t object, const addr_t *slot);
 
-/* Between gc.c and gc_young.c. */
+/* Between the collector's own files. */
 void gc_remember_fields(struct gc *gc, addr_t object);
 void gc_walk_nursery(struct gc *gc, block_visitor *visit, void *context);

@@ -17,7 +17,7 @@ static unsigned bit_of(addr_t object, const addr_t *slot)
 
 bool gc_is_remembered(addr_t object, const addr_t *slot)
 {
-    return TYPE_WORD(object) & FLAG_OLD && LINK(object) & bit_of(object, slot);
+    return gc_is_old(object) && LINK(object) & bit_of(object, slot);
 }
 
 static addr_t next_remembered(addr_t object)
@@ -39,7 +39,7 @@ static void remember(struct gc *gc, addr_t object, const addr_t *slot)
 void gc_write(struct gc *gc, addr_t object, addr_t *slot, addr_t value)
 {
     *slot = value;
-    if (range_holds(gc->young, value) && gc_is_object(object) && TYPE_WORD(object) & FLAG_OLD &&
+    if (range_holds(gc->young, value) && gc_is_object(object) && gc_is_old(object) &&
         gc_is_young(value))
         remember(gc, object, slot);
 }
@@ -52,10 +52,10 @@ void gc_remember_fields(struct gc *gc, addr_t object)
 
 void gc_pin(struct gc *gc, addr_t object)
 {
-    if (!gc_is_young(object))
+    if (!gc_is_object(object))
         return;
-    TYPE_WORD(object) |= FLAG_OLD;
-    gc->pinned++;
+    gc->pinned += gc_is_young(object);
+    TYPE_WORD(object) |= FLAG_PINNED;
     gc_remember_fields(gc, object);
 }
 
@@ -140,7 +140,7 @@ static addr_t copy_survivors(struct gc *gc, addr_t survivors, struct range *to, 
             copy = find_place(gc, &to->start, to->end, type);
             open_object(copy, type, to->end);
             watch_allocated(copy, type->size, TYPED_HEADER, site);
-        } else if (!(copy = gc_new_old(gc, type, type->size, MIN_ALIGN, site))) {
+        } else if (!(copy = store_alloc(&gc->old, type, type->size, MIN_ALIGN, site))) {
             return object;
         }
         memcpy(pointer_to(copy), pointer_to(object), type->size);

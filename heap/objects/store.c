@@ -7,9 +7,7 @@
 #include "heap/guarded/validate.h"
 
 enum {
-    SEGMENT_OVERHEAD = (sizeof(struct span) + sizeof(struct segment) + 7) / 8 * 8,
-    FIRST_SEGMENT_SHARE = 128, /* of the region */
-    SMALLEST_SEGMENT = 512,
+    FIRST_SEGMENT_SHARE = 128 /* of the region */
 };
 
 void store_add_segment(struct store *store, struct segment *segment, struct range space)
@@ -22,21 +20,8 @@ void store_add_segment(struct store *store, struct segment *segment, struct rang
     store->capacity += space.end - space.start;
 }
 
-static void enter(struct store *store)
+bool store_unmap_empty(struct store *store)
 {
-    store->visitors++;
-    irq_fence();
-}
-
-static void leave(struct store *store)
-{
-    irq_fence();
-    store->visitors--;
-}
-
-static bool unmap_empty_segment(struct mem_lender *lender)
-{
-    struct store *store = CONTAINER_OF(lender, struct store, lender);
     irq_state state = irq_lock();
     struct segment **link = &store->segments;
     while (*link && (*link)->objects)
@@ -55,6 +40,22 @@ static bool unmap_empty_segment(struct mem_lender *lender)
     return true;
 }
 
+static bool reclaim(struct mem_lender *lender)
+{
+    struct store *store = CONTAINER_OF(lender, struct store, lender);
+    store->has_run_short = true;
+    return store_unmap_empty(store);
+}
+
+void store_add_pages(struct store *store, struct range pages)
+{
+    struct span *span = span_create(pages, &store->manager);
+    store_add_segment(store, (struct segment *)(span + 1),
+                      (struct range){pages.start + SEGMENT_OVERHEAD, pages.end});
+    store->lender.reclaim = reclaim;
+    mem_on_shortage(&store->lender);
+}
+
 /* Each segment is as large as all before it, if `mem` has that much. */
 static bool grow(struct store *store, bytes_t needed)
 {
@@ -64,15 +65,10 @@ static bool grow(struct store *store, bytes_t needed)
     addr_t start;
     while (!(start = mem_map(SEGMENT_OVERHEAD + size)) && size > least)
         size = MAX(size / 2, least);
-    if (!start)
-        return false;
-    addr_t end = start + round_up(SEGMENT_OVERHEAD + size, MEM_PAGE);
-    struct span *span = span_create((struct range){start, end}, &store->manager);
-    store_add_segment(store, (struct segment *)(span + 1),
-                      (struct range){start + SEGMENT_OVERHEAD, end});
-    store->lender.reclaim = unmap_empty_segment;
-    mem_on_shortage(&store->lender);
-    return true;
+    if (start)
+        store_add_pages(store,
+                        (struct range){start, start + round_up(SEGMENT_OVERHEAD + size, MEM_PAGE)});
+    return start;
 }
 
 static addr_t take(struct segment *segment, bytes_t size, bytes_t align, site_t site)
@@ -104,11 +100,11 @@ addr_t store_alloc(struct store *store, const struct type *type, bytes_t size, b
 {
     if (size >= LARGEST_CHUNK || align >= LARGEST_CHUNK)
         return 0;
-    enter(store);
+    store_enter(store);
     addr_t header = take_from_any(store, size, align, site);
     if (!header && store->grows && grow(store, size + align))
         header = take_from_any(store, size, align, site);
-    leave(store);
+    store_leave(store);
     if (!header)
         return 0;
     addr_t object = header + TYPED_HEADER;
@@ -121,12 +117,12 @@ addr_t store_alloc(struct store *store, const struct type *type, bytes_t size, b
 
 static struct segment *segment_holding(struct store *store, addr_t address)
 {
-    enter(store);
+    store_enter(store);
     struct segment *segment = store->segments;
     while (segment &&
            (address <= segment->heap.chunks.first || address >= segment->heap.chunks.limit))
         segment = segment->next;
-    leave(store);
+    store_leave(store);
     return segment;
 }
 
@@ -137,12 +133,12 @@ bool store_holds(struct store *store, addr_t address)
 
 bool store_size_of(struct manager *self, addr_t object, bytes_t *size)
 {
-    enter(as_store(self));
+    store_enter(as_store(self));
     struct segment *segment = segment_holding(as_store(self), object);
     bool is_live = segment && is_allocated(&segment->heap, object - TYPED_HEADER);
     if (is_live)
         *size = payload_size(&segment->heap, object - TYPED_HEADER) - TYPED_HEADER;
-    leave(as_store(self));
+    store_leave(as_store(self));
     return is_live;
 }
 
@@ -187,20 +183,20 @@ static void hide_header(const struct block *block, void *context)
 void store_walk(struct manager *self, block_visitor *visit, void *context)
 {
     struct store *store = as_store(self);
-    enter(store);
+    store_enter(store);
     for (struct segment *segment = store->segments; segment; segment = segment->next)
         guarded_walk(&segment->heap, hide_header, &(struct relay){visit, context});
-    leave(store);
+    store_leave(store);
 }
 
 struct bounds store_bounds(struct manager *self)
 {
     struct store *store = as_store(self);
     struct bounds bounds = {0};
-    enter(store);
+    store_enter(store);
     if (store->segments)
         bounds = store->segments->heap.manager.ops->bounds(&store->segments->heap.manager);
-    leave(store);
+    store_leave(store);
     bounds.limit = store->capacity;
     bounds.budget = store->capacity / 4;
     return bounds;
@@ -209,10 +205,10 @@ struct bounds store_bounds(struct manager *self)
 bool store_check(struct manager *self, site_t site)
 {
     struct store *store = as_store(self);
-    enter(store);
+    store_enter(store);
     struct segment *segment = store->segments;
     while (segment && guarded_check(&segment->heap, site))
         segment = segment->next;
-    leave(store);
+    store_leave(store);
     return !segment;
 }

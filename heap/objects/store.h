@@ -1,4 +1,4 @@
-/* Where objects that never move are kept: in guarded heaps of their manager's own, added as they
+/* Where counted and old objects are kept: in guarded heaps of their manager's own, added as they
  * are needed. So an object that has gone is in quarantine, and explained like any freed block.
  * An empty heap goes back to `mem` only when that runs short. */
 #pragma once
@@ -14,15 +14,22 @@ struct segment {
     unsigned objects;
 };
 
+/* A store that grows keeps each in its own pages: | span | segment | the heap's space ... | */
+enum {
+    SEGMENT_OVERHEAD = (sizeof(struct span) + sizeof(struct segment) + 7) / 8 * 8,
+    SMALLEST_SEGMENT = 512,
+};
+
 /* The first member of its manager's state. */
 struct store {
     struct manager manager;
     enum shadow_code code;    /* of its objects' headers */
     bool grows;               /* by pages from `mem` */
+    bool has_run_short;       /* `mem` has asked for pages back since this was last cleared */
     struct segment *segments; /* the one last allocated from comes first */
     bytes_t capacity, used;
     struct mem_lender lender;
-    unsigned visitors; /* while there are any, no segment is taken away, as by an interrupt */
+    unsigned visitors;
 };
 
 /* NULL for a manager whose objects have no types. */
@@ -34,6 +41,25 @@ static inline struct store *as_store(struct manager *manager)
 
 /* `space` must be poisoned, and lie in a span of the store's manager. */
 void store_add_segment(struct store *store, struct segment *segment, struct range space);
+
+/* Makes a segment of pages from `mem`. It comes first. */
+void store_add_pages(struct store *store, struct range pages);
+
+/* Gives one segment without objects back to `mem`. False if there is none. */
+bool store_unmap_empty(struct store *store);
+
+/* From the one to the other, no segment is taken away, as by an interrupt. */
+static inline void store_enter(struct store *store)
+{
+    store->visitors++;
+    irq_fence();
+}
+
+static inline void store_leave(struct store *store)
+{
+    irq_fence();
+    store->visitors--;
+}
 
 /* An object of `size` zero bytes, with a header that says `type`. 0 if there is no room. */
 addr_t store_alloc(struct store *store, const struct type *type, bytes_t size, bytes_t align,

@@ -75,8 +75,15 @@ PUBLIC void cordon_gc_set(void *object, void *slot, const void *value)
 
 PUBLIC void cordon_gc_pin(const void *object)
 {
-    if (check_access_at(address_of(object), 1, ACTION_READ, CALLER))
-        gc_pin(heap(), address_of(object));
+    addr_t address = address_of(object);
+    struct manager *manager = &heap()->old.manager;
+    struct block block;
+    if (!check_access_at(address, 1, ACTION_READ, CALLER))
+        return;
+    if (!gc_is_object(address) && manager_of(address) == manager &&
+        manager_locate(manager, address, &block))
+        address = block.start; /* a pointer to a member pins the whole */
+    gc_pin(collected, address);
 }
 
 PUBLIC bool cordon_gc_collect_young(void)
@@ -88,6 +95,11 @@ PUBLIC bool cordon_gc_collect_young(void)
 PUBLIC void cordon_gc_collect(void)
 {
     gc_collect_all(heap(), CALLER);
+}
+
+PUBLIC void cordon_gc_compact(void)
+{
+    gc_compact(heap(), CALLER);
 }
 
 PUBLIC bool cordon_gc_validate(void)

@@ -12,7 +12,7 @@
 /* A pool in a block ends with that block. */
 static void drop_with_block(struct heap_call *call)
 {
-    struct manager *manager = call->manager ? call->manager : manager_of(call->old);
+    struct manager *manager = heap_call_manager(call);
     bytes_t size;
     if (call->old && manager->ops->size_of(manager, call->old, &size))
         pools_drop((struct range){call->old, call->old + size});

@@ -181,11 +181,13 @@ static __inline__ __attribute__((always_inline)) void cordon_free_slot(const voi
 
 /* After a function's declaration: it takes over the block in that parameter, counted from 1. */
 #define CORDON_TAKES(function, parameter)                                                          \
+    CORDON_MARK_TAKEN_                                                                             \
     void *cordon_given_to_##function(void) /* NOLINT(bugprone-macro-parentheses) */                \
         CORDON_UNDONE_BY_(function, parameter)
 
 #ifdef CORDON_ANALYSIS
 #define CORDON_MARK_ASSUMED_                   _Pragma("message \"CORDON_ASSUME\"")
+#define CORDON_MARK_TAKEN_                     _Pragma("message \"CORDON_TAKES\"")
 #define CORDON_UNDONE_BY_(function, parameter) __attribute__((malloc(function, parameter)))
 /* To its sender, a block that has been sent is as good as freed. */
 #define cordon_send(channel, block, milliseconds) cordon_sent_away((channel, milliseconds, block))
@@ -194,8 +196,19 @@ static __inline__ bool cordon_sent_away(void *block)
     __builtin_free(block);
     return true;
 }
+#ifdef free
+/* The analyser sees a use of a block that a function has taken, but not a free. So a second pass
+ * gives free() another name and this body. */
+void free(void *block)
+{
+    if (block)
+        *(char *)block = 0;
+    __builtin_free(block);
+}
+#endif
 #else
 #define CORDON_MARK_ASSUMED_
+#define CORDON_MARK_TAKEN_
 #define CORDON_UNDONE_BY_(function, parameter)
 #endif
 
@@ -333,6 +346,9 @@ void cordon_gc_pin(const void *object);
 /* False, with nothing moved, if the survivors would not fit. */
 bool cordon_gc_collect_young(void);
 void cordon_gc_collect(void);
+/* Collects, slides the old objects together, and gives the room back. Only roots and fields are
+ * updated. Pinned objects stay. */
+void cordon_gc_compact(void);
 /* A dangling pointer, or a write that skipped the barrier, is a finding, and gives false. */
 bool cordon_gc_validate(void);
 

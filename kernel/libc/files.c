@@ -66,16 +66,15 @@ WRAPPER(FILE *, __sfp, struct _reent *reent)
     return stream;
 }
 
-bool files_close_if_stream(addr_t start, site_t site)
+void files_close_each(bool (*is_chosen)(addr_t stream), site_t site)
 {
-    const struct _glue *link = FIRST_LINK;
-    while (link && address_of(link->_iobs) != start)
-        link = link->_next;
-    if (link) {
-        (void)fclose(pointer_to(start));
-        free_unused(pointer_to(start), site);
+    for (const struct _glue *link = FIRST_LINK, *next; link; link = next) {
+        next = link->_next;
+        if (is_chosen(address_of(link->_iobs))) {
+            (void)fclose(link->_iobs);
+            free_unused(link->_iobs, site);
+        }
     }
-    return link;
 }
 
 WRAPPER(int, fclose, FILE *stream)

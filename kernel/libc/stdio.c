@@ -12,6 +12,7 @@
 #include "kernel/libc/checks.h"
 #include "kernel/libc/print.h"
 #include "kernel/libc/streams.h"
+#include "kernel/malloc/allocation.h"
 #include "kernel/ports/port.h"
 
 int _write(int file, const char *bytes, int count);
@@ -113,8 +114,6 @@ CHECKED(int, fsetpos, (FILE *stream, const fpos_t *place), (stream, place),
 CHECKED(int, fseeko, (FILE *stream, off_t offset, int whence), (stream, offset, whence),
         STREAM(stream), -1)
 CHECKED(off_t, ftello, (FILE *stream), (stream), STREAM(stream), -1)
-CHECKED(FILE *, fmemopen, (void *bytes, size_t size, const char *mode), (bytes, size, mode),
-        STRING(mode) && (!bytes || (*mode == 'r' ? READS(bytes, size) : WRITES(bytes, size))), NULL)
 CHECKED(int, feof, (FILE *stream), (stream), STREAM(stream), 1)
 CHECKED(int, ferror, (FILE *stream), (stream), STREAM(stream), 1)
 CHECKED(int, ungetc, (int letter, FILE *stream), (letter, stream), STREAM(stream), EOF)
@@ -224,10 +223,23 @@ static bool must_be_unbuffered(const FILE *stream)
 
 /* newlib takes the size, which it is meant only to write, for a hint. That is not the program's
  * use. */
+/* In these two, a tail call would hide the caller, who owns the stream. */
+WRAPPER(FILE *, fmemopen, void *bytes, size_t size, const char *mode)
+{
+    const site_t site = CALLER;
+    if (!STRING(mode) || (bytes && !(*mode == 'r' ? READS(bytes, size) : WRITES(bytes, size))))
+        return NULL;
+    FILE *volatile stream = fmemopen(bytes, size, mode);
+    return stream;
+}
+
 WRAPPER(FILE *, open_memstream, char **text, size_t *size)
 {
     emulator_ask(EMULATOR_DEFINE, size, sizeof *size);
-    FILE *volatile stream = open_memstream(text, size); /* a tail call would hide the caller */
+    FILE *stream = open_memstream(text, size);
+    bytes_t room;
+    if (stream && default_manager->ops->size_of(default_manager, address_of(*text), &room))
+        *text = reallocate(*text, room, CALLER) ?: *text; /* the text is the caller's too */
     return stream;
 }
 

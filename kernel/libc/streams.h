@@ -17,5 +17,5 @@ static inline int stream_get(FILE *stream)
     return *stream->_p++;
 }
 
-/* If a block is an open FILE, closes it, which frees it. */
-bool files_close_if_stream(addr_t start, site_t site);
+/* Closes each open FILE that is chosen, which frees it. */
+void files_close_each(bool (*is_chosen)(addr_t stream), site_t site);

@@ -19,20 +19,19 @@ void allocation_start(void)
     default_manager = default_heap_start(space);
 }
 
+COLD static void *refuse(void)
+{
+    errno = ENOMEM;
+    return NULL;
+}
+
 COLD static void *fail(struct manager *manager, bytes_t size, site_t site)
 {
     if ((manager == default_manager || manager->kind == MANAGER_RTOS) && !has_failed) {
         has_failed = true;
         report_full(manager, size, site);
     }
-    errno = ENOMEM;
-    return NULL;
-}
-
-COLD static void *refuse(void)
-{
-    errno = ENOMEM;
-    return NULL;
+    return refuse();
 }
 
 void *allocate_from(struct manager *manager, bytes_t size, bytes_t align, site_t site)

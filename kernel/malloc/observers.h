@@ -14,6 +14,12 @@ struct heap_call {
     bool is_refused;  /* by an observer: nothing is done, and a request gives NULL */
 };
 
+/* The manager that a free or a realloc is for, or that a malloc has so far. */
+static inline struct manager *heap_call_manager(const struct heap_call *call)
+{
+    return call->manager ? call->manager : manager_of(call->old);
+}
+
 /* Either function may be NULL. Both may be called in an interrupt handler. */
 struct observer {
     /* Before every call. It may change the site, and for a malloc whose manager is NULL choose one.

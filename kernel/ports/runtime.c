@@ -16,7 +16,7 @@ static void poison(struct range range, enum shadow_code code)
     shadow_poison(range.start, range.end - range.start, code);
 }
 
-static void poison_own_memory(void)
+void runtime_guard_own_memory(void)
 {
     poison(layout_reserved(), SHADOW_RESERVED);
     shadow_poison(layout_ram().start, STACK_END_BYTES, SHADOW_STACK_END);
@@ -26,7 +26,7 @@ void runtime_forget_stack(void)
 {
     if (is_shadowed(layout_stack().start))
         poison(layout_stack(), SHADOW_OPEN);
-    poison_own_memory();
+    runtime_guard_own_memory();
 }
 
 void runtime_on_reset(struct reset_hook *hook)
@@ -46,7 +46,7 @@ void runtime_reset(struct range region)
     poison((struct range){layout_ram().start, region.start}, SHADOW_OPEN);
     poison(region, SHADOW_RED_ZONE);
     poison((struct range){region.end, layout_ram().end}, SHADOW_OPEN);
-    poison_own_memory();
+    runtime_guard_own_memory();
     mem_init(region);
     fake_frames_forget();
     globals_guard();

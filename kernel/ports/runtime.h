@@ -11,6 +11,8 @@ enum {
 /* Starts afresh over `region`: everything is open, except Cordon's own memory and the region. */
 void runtime_reset(struct range region);
 
+void runtime_guard_own_memory(void);
+
 /* Repairs the shadow of the main stack, after its frames have been dropped. */
 void runtime_forget_stack(void);
 

@@ -32,9 +32,10 @@ static bool looks_unset(addr_t address)
     return address - (CANARY - NULL_PAGE) < 2 * 4096;
 }
 
-_Noreturn void core_trapped(const struct trap *trap)
+static _Noreturn void report_trap(void *argument)
 {
     emulator_ignore();
+    const struct trap *trap = argument;
     port_check_trap(trap);
     addr_t sp = trap->registers.r[REG_SP], pc = trap->registers.r[REG_PC];
     struct finding finding = {FINDING_CPU_FAULT, ACTION_OTHER, site_of_instruction(pc),
@@ -79,5 +80,13 @@ _Noreturn void core_trapped(const struct trap *trap)
         backtrace.frames[0] = site_with_task(backtrace.frames[0], task->number);
     (void)verdict_add(&finding, &backtrace);
     verdict.stopped = &trap->registers;
-    verdict_end(STATUS_FINDING);
+    verdict_end_at_fault(!trap->on_main_stack);
+}
+
+/* main() may outlive a task's fault, and a whole report on the crash stack could damage it. */
+_Noreturn void core_trapped(const struct trap *trap)
+{
+    if (!trap->on_main_stack && tasks.scheduler)
+        core_jump_to_stack((void *)trap, report_trap, round_down(trap->main_sp, 8));
+    report_trap((void *)trap);
 }

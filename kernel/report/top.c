@@ -33,7 +33,7 @@ static unsigned granule_of(addr_t start)
 
 static void before_call(struct heap_call *call)
 {
-    struct manager *manager = call->manager ? call->manager : manager_of(call->old);
+    struct manager *manager = heap_call_manager(call);
     if (!call->old || !counts(manager) ||
         !manager->ops->size_of(manager, call->old, &call->old_size))
         return;

@@ -68,8 +68,8 @@ static void report(const struct emulator_finding *found)
         return;
     if (!SETTING(keep_going))
         must_stop = verdict_add(&finding, &used);
-    else if (!keep_going_is_new(&finding) || verdict_add(&finding, &used))
-        (void)verdict_ends_task();
+    else if ((!keep_going_is_new(&finding) || verdict_add(&finding, &used)) && verdict_ends_task())
+        emulator_ask(EMULATOR_TELL_AGAIN, NULL, 0); /* the next task to come here ends too */
 }
 
 /* Reports the finding that is waiting. False if there is none. */

@@ -78,6 +78,13 @@ bool verdict_ends_task(void)
     return SETTING(keep_going) && tasks.scheduler && tasks.scheduler->contain_finding();
 }
 
+_Noreturn void verdict_end_at_fault(bool was_in_task)
+{
+    if (SETTING(keep_going) && was_in_task && tasks.scheduler)
+        tasks.scheduler->contain_fault();
+    verdict_end(STATUS_FINDING);
+}
+
 static void judge(void *raised)
 {
     struct finding *finding = raised;

@@ -28,6 +28,9 @@ bool verdict_add(struct finding *finding, struct backtrace *backtrace);
 /* After a finding under --keep-going: true if it ends the running task, and not the run. */
 bool verdict_ends_task(void);
 
+/* After a finding that the code cannot go on from: ends the run, or under --keep-going its task. */
+_Noreturn void verdict_end_at_fault(bool was_in_task);
+
 /* Whether the running code is between cordon_suppress_begin() and its end. */
 bool verdict_is_silenced(void);
 

@@ -1,4 +1,5 @@
-/* Channels: bounded queues of blocks, each in pages of `mem`. */
+#include "kernel/scheduler/channel.h"
+
 #include <errno.h>
 
 #include "hal/mem.h"
@@ -6,13 +7,6 @@
 #include "kernel/malloc/allocation.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/scheduler/ownership.h"
-
-struct cordon_channel {
-    unsigned seal; /* while it is there */
-    unsigned capacity, count, first;
-    bool is_closed;
-    addr_t blocks[];
-};
 
 static unsigned seal_of(const struct cordon_channel *channel)
 {
@@ -74,19 +68,24 @@ PUBLIC struct cordon_channel *cordon_channel(size_t capacity)
     return channel;
 }
 
-PUBLIC bool cordon_send(struct cordon_channel *channel, void *block, unsigned milliseconds)
+bool channel_send(struct cordon_channel *channel, void *block, unsigned milliseconds, site_t site)
 {
-    if (!wait_while_it_holds(channel, true, milliseconds, CALLER))
+    if (!wait_while_it_holds(channel, true, milliseconds, site))
         return false;
     if (channel->is_closed) {
         errno = EPIPE;
         return false;
     }
-    if (!ownership_give_up(address_of(block), CALLER))
+    if (!ownership_give_up(address_of(block), site))
         return false;
     channel->blocks[(channel->first + channel->count++) % channel->capacity] = address_of(block);
     scheduler_wake(channel);
     return true;
+}
+
+PUBLIC bool cordon_send(struct cordon_channel *channel, void *block, unsigned milliseconds)
+{
+    return channel_send(channel, block, milliseconds, CALLER);
 }
 
 static void *take_first(struct cordon_channel *channel)
@@ -99,7 +98,7 @@ static void *take_first(struct cordon_channel *channel)
     return pointer_to(block);
 }
 
-static void *receive(struct cordon_channel *channel, unsigned milliseconds, site_t site)
+void *channel_receive(struct cordon_channel *channel, unsigned milliseconds, site_t site)
 {
     if (!wait_while_it_holds(channel, false, milliseconds, site))
         return NULL;
@@ -115,12 +114,12 @@ static void *receive(struct cordon_channel *channel, unsigned milliseconds, site
 
 PUBLIC void *cordon_receive(struct cordon_channel *channel)
 {
-    return receive(channel, CORDON_FOREVER, CALLER);
+    return channel_receive(channel, CORDON_FOREVER, CALLER);
 }
 
 PUBLIC void *cordon_receive_within(struct cordon_channel *channel, unsigned milliseconds)
 {
-    return receive(channel, milliseconds, CALLER);
+    return channel_receive(channel, milliseconds, CALLER);
 }
 
 PUBLIC void cordon_close(struct cordon_channel *channel)

@@ -44,6 +44,13 @@ bool deeds_reserve(void)
     return true;
 }
 
+void deeds_drop_all(void)
+{
+    if (deeds.slots)
+        mem_unmap(address_of(deeds.slots), deeds.capacity * sizeof *deeds.slots);
+    deeds = (struct deeds){0};
+}
+
 void deeds_add(struct deed deed)
 {
     struct deed *stale = deeds_find(deed.start); /* of an object whose arena has been reset */

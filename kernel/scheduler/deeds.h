@@ -25,3 +25,6 @@ bool deeds_reserve(void);
 /* Both keep the owner's total. Removing one may move a later one into its slot. */
 void deeds_add(struct deed deed);
 void deeds_remove(struct deed *deed);
+
+/* Gives the table's pages back. */
+void deeds_drop_all(void);

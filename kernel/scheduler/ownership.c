@@ -52,7 +52,7 @@ static void before_call(struct heap_call *call)
         call->is_refused = true;
     } else if (call->old && !call->size) {
         (void)look_up(call->old, true);
-    } else if (is_for_task(call) && (call->manager ?: manager_of(call->old)) == default_manager) {
+    } else if (is_for_task(call) && heap_call_manager(call) == default_manager) {
         bytes_t kept = current->owned - (old.owner == current ? old.size : 0);
         bool fits = !current->limit || call->size <= current->limit - MIN(kept, current->limit);
         if (!fits && !call->manager)
@@ -64,11 +64,13 @@ static void before_call(struct heap_call *call)
 /* An arena is owned whole, and has a limit of its own. */
 static void after_call(const struct heap_call *call)
 {
-    (void)look_up(call->old, true);
+    struct deed old = look_up(call->old, true);
     const struct arena *arena = as_arena(call->manager);
     if (is_for_task(call) &&
         (call->manager == default_manager || (arena && address_of(arena->first) == call->start)))
         (void)enter((struct deed){call->start, call->size, current});
+    else if (old.size && site_is_in_runtime(call->site)) /* libc has grown it for its owner */
+        (void)enter((struct deed){call->start, call->size, old.owner});
 }
 
 void ownership_start(void)
@@ -86,12 +88,19 @@ static void dispose_of(addr_t start, site_t site)
     struct arena *arena = manager == default_manager ? NULL : as_arena(manager);
     if (arena && address_of(arena->first) == start && !arena->released)
         arena_release(arena, site);
-    else if (manager == default_manager && !files_close_if_stream(start, site))
+    else if (manager == default_manager)
         release(pointer_to(start), site);
 }
 
+static bool owns(addr_t start)
+{
+    return look_up(start, false).owner == current;
+}
+
+/* Streams come first, as closing one may use other blocks. */
 void ownership_free_all(site_t site)
 {
+    files_close_each(owns, site);
     for (unsigned i = 0; i < deeds.capacity; i++)
         while (deeds.slots[i].start && deeds.slots[i].owner == current)
             dispose_of(look_up(deeds.slots[i].start, true).start, site);

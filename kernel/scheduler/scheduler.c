@@ -10,6 +10,7 @@
 #include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
 #include "kernel/report/verdict.h"
+#include "kernel/scheduler/deeds.h"
 #include "kernel/scheduler/ownership.h"
 #include "kernel/scheduler/spawn.h"
 #include "kernel/tasks/life.h"
@@ -72,9 +73,9 @@ static void report_deadlock(void *unused)
 {
     (void)unused;
     struct backtrace waiters = {0};
-    EACH_TASK(task)
-    if (task->state == TASK_WAITING && waiters.count < MOST_FRAMES)
-        waiters.frames[waiters.count++] = task->waits_at;
+    EACH_TASK (task)
+        if (task->state == TASK_WAITING && waiters.count < MOST_FRAMES)
+            waiters.frames[waiters.count++] = task->waits_at;
     struct finding finding = {FINDING_DEADLOCK, ACTION_OTHER, waiters.frames[0],
                               .detail = "every task waits, and nothing can wake one"};
     (void)verdict_add(&finding, &waiters);
@@ -85,9 +86,9 @@ static void report_deadlock(void *unused)
 static void idle(void)
 {
     uint64_t first = NO_DEADLINE;
-    EACH_TASK(task)
-    if (task->state == TASK_WAITING)
-        first = MIN(first, task->deadline);
+    EACH_TASK (task)
+        if (task->state == TASK_WAITING)
+            first = MIN(first, task->deadline);
     if (first == NO_DEADLINE)
         finding_make_room(report_deadlock, NULL);
     uint64_t now = clock_elapsed();
@@ -114,8 +115,7 @@ bool scheduler_wait(const void *event, uint64_t deadline, site_t site)
 
 void scheduler_wake(const void *event)
 {
-    EACH_TASK(task)
-    {
+    EACH_TASK (task) {
         if (task->state == TASK_WAITING && task->waits_for == event) {
             task->state = TASK_READY;
             task->waits_for = NULL;
@@ -161,20 +161,31 @@ static void set_slice(unsigned microseconds)
     tick_start(MIN(MAX(microseconds, LEAST_SLICE), LONGEST_SLICE), hertz / 1000000);
 }
 
-void scheduler_enter(void)
+void scheduler_start(void)
 {
-    static const struct scheduler scheduler = {spawn_contain_finding, ownership_explain, sleep_for,
-                                               spawn_list};
+    static const struct scheduler scheduler = {spawn_contain_finding, spawn_contain_fault,
+                                               ownership_explain, sleep_for, spawn_list};
     static struct reset_hook hook = {.forget = forget};
-    if (!can_wait())
-        verdict_refuse("tasks and channels cannot be used in a handler, or with interrupts masked");
-    if (tasks.scheduler)
-        return;
     main_task = (struct cordon_task){&main_task};
     current = &main_task;
     tasks.scheduler = &scheduler;
     runtime_on_reset(&hook);
     ownership_start();
+}
+
+void scheduler_stop(void)
+{
+    deeds_drop_all();
+    task_forget_all();
+}
+
+void scheduler_enter(void)
+{
+    if (!can_wait())
+        verdict_refuse("tasks and channels cannot be used in a handler, or with interrupts masked");
+    if (tasks.scheduler)
+        return;
+    scheduler_start();
     set_slice(SETTING(emulated) ? EMULATED_SLICE : SLICE);
 }
 

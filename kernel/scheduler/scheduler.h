@@ -38,6 +38,10 @@ extern struct cordon_task main_task, *current;
 /* Starts the scheduler if need be. Ends the run if the caller is one that cannot wait. */
 void scheduler_enter(void);
 
+/* For a lab: starts it with no tick, and stops it once every task has been joined. */
+void scheduler_start(void);
+void scheduler_stop(void);
+
 /* Whether this is a spawned task's own code, and not main(), a handler or the monitor. */
 bool scheduler_is_in_task(void);
 

@@ -14,6 +14,7 @@
 #include "kernel/console/console.h"
 #include "kernel/libc/jump.h"
 #include "kernel/ports/runtime.h"
+#include "kernel/report/verdict.h"
 #include "kernel/scheduler/ownership.h"
 #include "kernel/tasks/life.h"
 
@@ -24,7 +25,6 @@ enum {
     MOST_DEFAULT = 16384,
     LEAST_STACK = 256,
     UNTOUCHED = 0xA7,
-    NMI = 2,
 };
 
 static _Noreturn void finish(struct cordon_outcome outcome)
@@ -74,11 +74,22 @@ static _Noreturn void end_by_finding(void)
 
 bool spawn_contain_finding(void)
 {
-    if (!current->port || irq_active() > NMI || !core_process_stack_pointer())
+    if (!current->port || irq_active() > IRQ_NMI || !core_process_stack_pointer())
         return false;
     current->diversion = end_by_finding;
     context_switch_soon();
     return true;
+}
+
+/* Its stack pointer is not to be trusted, and its scopes' records must stay as they are. */
+void spawn_contain_fault(void)
+{
+    if (!current->port || irq_active())
+        return;
+    verdict.reporting = false;
+    verdict.stopped = NULL;
+    runtime_guard_own_memory(); /* the crash stack lies in its shadow */
+    context_recover(main_task.saved, current->port->stack.start, end_by_finding);
 }
 
 static void unmap(struct range pages)
@@ -127,9 +138,9 @@ PUBLIC struct cordon_task *cordon_spawn(int (*body)(void *), void *argument,
 /* NULL for what is no spawned task, or has been joined. */
 static struct cordon_task *task_before(const struct cordon_task *wanted)
 {
-    EACH_TASK(task)
-    if (task->next == wanted && wanted->port)
-        return task;
+    EACH_TASK (task)
+        if (task->next == wanted && wanted->port)
+            return task;
     return NULL;
 }
 
@@ -165,9 +176,10 @@ void spawn_list(void)
     static const char *const states[] = {"ready", "waiting", "ended"};
     emulator_ignore();
     say("task                    state    stack used   stack size  bytes owned\n");
-    EACH_TASK(task)
-    if (task->port)
-        say("%-23s %-8s %10u %12u %12u\n", task->port->name,
-            task == current && task->state == TASK_READY ? "running" : states[task->state],
-            most_stack_used(task), task->port->stack.end - task->port->stack.start, task->owned);
+    EACH_TASK (task)
+        if (task->port)
+            say("%-23s %-8s %10u %12u %12u\n", task->port->name,
+                task == current && task->state == TASK_READY ? "running" : states[task->state],
+                most_stack_used(task), task->port->stack.end - task->port->stack.start,
+                task->owned);
 }

@@ -9,6 +9,7 @@ _Noreturn void spawn_kill(int reason, site_t site);
 /* Where a task's diversion has its first frame. */
 addr_t spawn_stack_top(struct cordon_task *task);
 
-/* These two serve in struct scheduler. */
+/* These serve in struct scheduler. */
 bool spawn_contain_finding(void);
+void spawn_contain_fault(void);
 void spawn_list(void);

@@ -119,6 +119,15 @@ void task_end(struct task *task)
     fake_frames_abandon(stack);
 }
 
+void task_forget_all(void)
+{
+    for (struct task *task = tasks.all, *next; task; task = next) {
+        next = task->next;
+        mem_unmap(address_of(task), sizeof *task);
+    }
+    forget();
+}
+
 PUBLIC void cordon_task_created(void *stack, size_t size, const char *name)
 {
     struct range range = {address_of(stack), address_of(stack) + size};

@@ -17,3 +17,6 @@ void task_announce(struct task *task);
 
 /* It will never run again. */
 void task_end(struct task *task);
+
+/* Gives back the records of all tasks, which must have ended. Sites no longer name them. */
+void task_forget_all(void);

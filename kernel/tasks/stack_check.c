@@ -49,7 +49,7 @@ static void report_overflow(void *stopped)
     if (overflow.task)
         backtrace.frames[0] = site_with_task(backtrace.frames[0], overflow.task->number);
     (void)verdict_add(&finding, &backtrace);
-    verdict_end(STATUS_FINDING);
+    verdict_end_at_fault(overflow.task);
 }
 
 /* The main stack, less any part of the heap's region that lies in its way. */

@@ -6,10 +6,6 @@
 #include "heap/shadow/variables.h"
 #include "kernel/ports/port.h"
 
-enum {
-    NMI = 2
-};
-
 struct tasks tasks;
 
 struct task *task_at(addr_t address)
@@ -23,7 +19,7 @@ struct task *task_at(addr_t address)
 /* The QEMU plugin reports in an NMI, on behalf of what that has interrupted. */
 struct task *task_running(void)
 {
-    if (!tasks.all || irq_active() > NMI)
+    if (!tasks.all || irq_active() > IRQ_NMI)
         return NULL;
     if (tasks.announced)
         return tasks.announced;

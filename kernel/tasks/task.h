@@ -23,6 +23,8 @@ struct finding;
 struct scheduler {
     /* A finding will not end the run. True if it ends the running task, once interrupts allow. */
     bool (*contain_finding)(void);
+    /* After a fault. If that was a task's, it ends, and this does not return. */
+    void (*contain_fault)(void);
     void (*explain)(struct finding *finding);
     void (*sleep)(uint64_t microseconds);
     void (*list)(void);

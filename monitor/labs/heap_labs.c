@@ -91,21 +91,3 @@ const struct lab leak_lab = {
     "repeat 100 malloc 100\n\n"
     "# A scan from the names finds what nothing reaches. `keep` and `p` are no leaks.\n"
     "leaks\n"};
-
-const struct lab fragmentation_lab = {
-    "fragmentation", "How can a request fail with plenty free?", &workshop,
-    "# Seven blocks fill the heap.\n"
-    "config quarantine 0\na = malloc 128\nb = malloc 128\nc = malloc 128\nd = malloc 128\n"
-    "e = malloc 128\nf = malloc 128\ng = malloc 128\n\n"
-    "# Merging, case 1: neither neighbour is free, so each hole stands alone.\n"
-    "free b\nfree f\n\n"
-    "# Together the holes would do, but a block has to be in one piece.\n"
-    "malloc 200\n\n"
-    "# Case 2: the block before is free.\n"
-    "free c\n\n"
-    "# Case 3: the block after is free.\n"
-    "free e\n\n"
-    "# Case 4: both are.\n"
-    "free d\n\n"
-    "# Now even 600 bytes fit. The hole is split, and the rest stays reusable.\n"
-    "b = malloc 600\n\n"};

@@ -10,8 +10,9 @@
 #include "monitor/commands/commands.h"
 
 static const struct lab *const catalogue[] = {
-    &use_after_free_lab, &double_free_lab, &overflow_lab, &churn_lab, &leak_lab, &uninitialised_lab,
-    &fragmentation_lab,  &arena_lab,       &refcount_lab, &minor_lab, &link_lab,
+    &use_after_free_lab, &double_free_lab,   &overflow_lab,      &churn_lab,
+    &leak_lab,           &uninitialised_lab, &fragmentation_lab, &arena_lab,
+    &refcount_lab,       &minor_lab,         &tasks_lab,         &link_lab,
 };
 
 struct room {
@@ -224,6 +225,10 @@ void command_lab(struct call *call)
         (void)words_fail(
             &call->words,
             call->quiet ? "a lab cannot be repeated" : "unknown lab `%s`; `lab` lists them", name);
+        return;
+    }
+    if (lab && !lab->workshop) {
+        (void)words_fail(&call->words, lab->lesson, "");
         return;
     }
     if (is_lesson)

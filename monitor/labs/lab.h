@@ -20,12 +20,16 @@ struct workshop {
 
 struct lab {
     const char *name, *question;
-    const struct workshop *workshop;
+    const struct workshop *workshop; /* NULL if this image lacks the lab: the lesson says why */
     const char *lesson;
 };
 
 extern const struct lab use_after_free_lab, double_free_lab, overflow_lab, churn_lab, leak_lab,
     uninitialised_lab, fragmentation_lab, arena_lab, refcount_lab, minor_lab, link_lab;
+
+/* tasks_lab.c or no_tasks_lab.c is linked. */
+extern const struct lab tasks_lab;
+#define TASKS_QUESTION "Who owns a block that passes between tasks?"
 
 void lab_offer_names(void (*offer)(const char *word));
 

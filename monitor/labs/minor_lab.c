@@ -48,7 +48,7 @@ static addr_t named(addr_t object, char name)
 
 static addr_t make_old(struct state *state, char name, site_t site)
 {
-    return named(gc_new_old(&state->gc, &old_type, old_type.size, MIN_ALIGN, site), name);
+    return named(store_alloc(&state->gc.old, &old_type, old_type.size, MIN_ALIGN, site), name);
 }
 
 static void start(void *opaque, struct bench *bench)

@@ -151,6 +151,108 @@ TEST(gc_loses_no_live_object_and_leaves_no_pointer_stale)
     }
 }
 
+/* Nodes of many sizes, whose first field is listed twice, as a union's would be. */
+static const struct type *any_type(void)
+{
+    static const struct field fields[] = {{0, 4, &node_type}, {0, 12, &node_type}};
+    static const struct type types[] = {
+        {16, 2, fields}, {21, 2, fields}, {72, 2, fields}, {700, 2, fields}};
+    return &types[below(20) ? below(3) : 3];
+}
+
+static void run_short(void)
+{
+    EXPECT(!mem_map(mem_region().end - mem_region().start));
+}
+
+static void expect_compaction(struct gc *gc, const bool *is_pinned, bool is_short)
+{
+    static addr_t before[MOST];
+    struct manager *manager = &gc->old.manager;
+    memcpy(before, graph.found_at, sizeof before);
+    if (is_short)
+        run_short();
+    gc_compact(gc, THERE);
+    compare(graph.slots, ROOTS);
+    EXPECT(manager->ops->check(manager, HERE));
+    EXPECT(totals_of(manager).blocks[BLOCK_ALLOCATED] == graph.reached_count);
+    for (unsigned i = 0; i < graph.reached_count; i++) {
+        unsigned id = graph.reached[i];
+        addr_t was = before[id], is = graph.found_at[id];
+        bool stays = is_pinned[id] || range_holds(gc->nursery, was);
+        EXPECT(is_usable(is, type_of(is)->size) && !is_usable(is + type_of(is)->size, 1));
+        EXPECT(stays ? is == was : is_short ? is >= was : *shadow_of(was) == SHADOW_FREED);
+        EXPECT(manager_of(is) == manager);
+    }
+}
+
+TEST(compaction_updates_every_pointer_and_moves_no_pinned_object)
+{
+    for (unsigned trial = 1; trial <= 12; trial++) {
+        bool is_pinned[MOST] = {0};
+        begin(trial);
+        struct root twice = {graph.first_root, &graph.slots[0]};
+        graph.first_root = &twice;
+        struct gc *gc = in_ram(sizeof *gc);
+        gc_init(gc, &graph.first_root);
+        addr_t spaces = mem_map(512);
+        EXPECT(gc_use_spaces(gc, (struct range){spaces, spaces + 512}));
+        for (unsigned round = 0; round < 3000; round++) {
+            unsigned id = below(4) ? ++graph.count : any_reached();
+            addr_t holder, value = graph.found_at[id];
+            if (id && !value) {
+                node_at(value = gc_new(gc, any_type(), HERE))->id = id;
+                compare(graph.slots, ROOTS);
+            }
+            addr_t *slot = any_slot(id, &holder);
+            gc_write(gc, holder, slot, value);
+            compare(graph.slots, ROOTS);
+            if (below(12) == 0 && (id = any_reached())) {
+                gc_pin(gc, graph.found_at[id]);
+                is_pinned[id] = true;
+            }
+            if (below(25) == 0)
+                expect_compaction(gc, is_pinned, trial % 3 && below(3));
+        }
+    }
+}
+
+/* Fills the region with a list of old objects, and keeps one in so many. Returns how many are left.
+ */
+static unsigned fill_and_thin_out(struct gc *gc, unsigned one_in, bytes_t *kept)
+{
+    unsigned count = 0;
+    const struct type *type;
+    for (addr_t object;
+         type = any_type(), (object = store_alloc(&gc->old, type, type->size, 8, HERE));) {
+        if (below(one_in))
+            continue;
+        *node_at(object) = (struct node){{graph.slots[0]}, ++count};
+        graph.slots[0] = object;
+        *kept += round_up(type->size, 8) + 24;
+    }
+    gc_collect_all(gc, THERE);
+    return count;
+}
+
+TEST(compaction_gives_back_all_that_the_survivors_do_not_need)
+{
+    for (unsigned trial = 2; trial <= 5; trial++) {
+        begin(trial);
+        struct gc *gc = in_ram(sizeof *gc);
+        gc_init(gc, &graph.first_root);
+        bytes_t room = mem_untouched(), kept = 0;
+        unsigned count = fill_and_thin_out(gc, trial, &kept);
+        bytes_t wanted = room - kept - room / 100;
+        EXPECT(!mem_map_bottom(mem.bottom_end + room / 10));
+        gc_compact(gc, THERE);
+        EXPECT(mem_map_bottom(mem.bottom_end + wanted));
+        for (addr_t object = graph.slots[0]; object; object = node_at(object)->fields[0])
+            EXPECT(is_usable(object, 16) && node_at(object)->id == count--);
+        EXPECT(!count && gc->old.manager.ops->check(&gc->old.manager, HERE));
+    }
+}
+
 static addr_t build_graph(struct manager *heap, unsigned count)
 {
     static addr_t nodes[MOST];

@@ -6,7 +6,7 @@
 
 static void record(const struct heap_call *call)
 {
-    struct manager *manager = call->manager ? call->manager : manager_of(call->old);
+    struct manager *manager = heap_call_manager(call);
     if (manager != default_manager)
         return;
     irq_state state = irq_lock();

@@ -143,7 +143,7 @@ static void tell(enum change change, const struct block *block, site_t site)
 /* The heaps without guards have no watcher of their own, so as to stay fast and plain. */
 static void before_call(struct heap_call *call)
 {
-    if (call->old && !call->size && !(call->manager ?: manager_of(call->old))->ops->guards)
+    if (call->old && !call->size && !heap_call_manager(call)->ops->guards)
         watch_change(CHANGE_REUSABLE, call->old, call->site);
 }
 

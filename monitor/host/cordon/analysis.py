@@ -21,6 +21,7 @@ ERRORS = {
 TRANSFER = "[E3069] use-after-transfer"
 PREFIX = "-Wanalyzer-"
 MAIN = "cordon_main"  # under its own name, GCC forgives main() its leaks
+SEND, FREE = "cordon_sent_away", "cordon_free_as_use"  # cordon.h says what these are for
 
 
 class Verdict(NamedTuple):
@@ -30,11 +31,11 @@ class Verdict(NamedTuple):
     steps: tuple[tuple[str, str, str], ...]  # function, place, what happens
 
 
-def diagnose(chosen: argparse.Namespace, source: str) -> list[dict[str, Any]]:
+def diagnose(chosen: argparse.Namespace, source: str, *more: str) -> list[dict[str, Any]]:
     job = build.Build(boards.load(chosen.board), "", {}, ["-fno-sanitize=all", *chosen.flags])
     command = [*job.compiler, *job.defaults(), *flags.for_compiling(job.flags, source)]
     command += ["-O0", "-Wno-error", "-DCORDON_ANALYSIS", "-ftrack-macro-expansion=0"]
-    command.append(f"-Dmain={MAIN}")
+    command += [f"-Dmain={MAIN}", "-Wsystem-headers", *more]  # a mistake may end in cordon.h
     command += ["-S", "-o", os.devnull, tools.as_operand(source)]
     ask = partial(subprocess.run, capture_output=True, stdin=subprocess.DEVNULL, errors="replace")
     plain = dict(os.environ, LC_ALL="C")
@@ -47,6 +48,18 @@ def diagnose(chosen: argparse.Namespace, source: str) -> list[dict[str, Any]]:
 def place_of(diagnostic: dict[str, Any]) -> tuple[str, int]:
     caret = diagnostic["locations"][0]["caret"] if diagnostic["locations"] else {}
     return caret.get("file", ""), caret.get("line", 0)
+
+
+def reword_reuse(kind: str, message: str, path: list[dict[str, Any]]) -> tuple[str, str]:
+    """The analyser takes giving a block away for freeing it."""
+    sends = [step["description"] for step in path if step.get("function") == SEND]
+    if "'free'" not in message or {"first 'free' here", "freed here"} & set(sends):
+        return TRANSFER, "a block is used after it has been given away"
+    if path and path[-1].get("function") == SEND:
+        return ERRORS["use-after-free"], "a block is sent after it has been freed"
+    if path and path[-1].get("location", {}).get("file", "").endswith("/cordon.h"):
+        return kind, message + ", which CORDON_AUTO frees again"
+    return kind, message
 
 
 def judge(diagnostic: dict[str, Any], assumed: set[tuple[str, int]]) -> Verdict | None:
@@ -69,20 +82,32 @@ def judge(diagnostic: dict[str, Any], assumed: set[tuple[str, int]]) -> Verdict 
     if name == "mismatching-deallocation" and "deallocated with 'free' but" in message:
         return None  # it has gone to a function that CORDON_TAKES names
     kind = ERRORS.get(name, " " + name)
-    if name in ("double-free", "use-after-free") and (
-        "'free'" not in message or any(s.get("function") == "cordon_sent_away" for s in path)
-    ):
-        kind, message = TRANSFER, "a block is used after it has been given away"
+    if name in ("double-free", "use-after-free"):
+        kind, message = reword_reuse(kind, message, path)
     steps = tuple(
-        (function, f"{file}:{line}", what.replace("cordon_sent_away", "CORDON_SEND"))
+        (
+            function,
+            f"{file}:{line}",
+            what.replace(SEND, "CORDON_SEND").replace(FREE, "free"),
+        )
         for function, file, line, what in own
     )
     needs_a_failure = any(step[3].endswith("when 'realloc' fails") for step in own)
     return Verdict(name in ERRORS and not needs_a_failure, kind, message, steps)
 
 
+def frees_what_was_taken(diagnostic: dict[str, Any]) -> bool:
+    return (
+        diagnostic.get("option") == PREFIX + "use-after-free"
+        and "'free'" not in diagnostic["message"]
+        and diagnostic["path"][-1].get("function") == FREE
+    )
+
+
 def verdicts_on(chosen: argparse.Namespace, source: str) -> list[Verdict]:
     said = diagnose(chosen, source)
+    if any(each["message"].endswith("CORDON_TAKES'") for each in said):
+        said += filter(frees_what_was_taken, diagnose(chosen, source, f"-Dfree={FREE}"))
     marks = [place_of(each) for each in said if each["message"].endswith("CORDON_ASSUME'")]
     assumed = {(file, line + below) for file, line in marks for below in (0, 1)}
     found = [judge(each, assumed) for each in said if each.get("option", "").startswith(PREFIX)]

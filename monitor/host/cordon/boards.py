@@ -9,7 +9,7 @@ from . import LIBRARY, Failure
 
 DEFAULT = "mps2-an385"
 UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20}
-NUMBERS = ["uart-irq", "stack-size", "heap-size", "qemu-systick-hz"]
+NUMBERS = ["uart-irq", "stack-size", "monitor-stack-size", "heap-size", "qemu-systick-hz"]
 KEYS = ["cpu", "capabilities", "qemu", "openocd", *NUMBERS]
 REQUIRED = {"board": ["cpu", "capabilities", "uart-irq", "stack-size"], "memory": ["flash", "ram"]}
 
@@ -74,7 +74,8 @@ def read(folder: str) -> Board:
                 raise ValueError(f"unknown key `{key}`; there are {', '.join(KEYS)}")
             if key in NUMBERS:
                 board.number(key)
-        if board.number("uart-irq") >= 64 or board.number("stack-size") % 32:
+        stacks = [board.number(key) for key in board.facts if key.endswith("stack-size")]
+        if board.number("uart-irq") >= 64 or any(size % 32 for size in stacks):
             raise ValueError("`uart-irq` must be below 64, and `stack-size` a multiple of 32")
     except (ValueError, configparser.Error) as error:
         raise Failure(f"{path}: {' '.join(str(error).split())}") from None

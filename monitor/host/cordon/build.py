@@ -201,6 +201,8 @@ def image(
         leaks=options.LEAKS.index(chosen.leaks),
         keep_going=int(chosen.keep_going),
     )
+    if monitor and not chosen.files and "monitor-stack-size" in board.facts:
+        symbols["stack_size"] = board.number("monitor-stack-size")
     for name in ("heap_size", "stack_size", "quarantine"):
         if getattr(chosen, name) is not None:
             symbols[name] = min(getattr(chosen, name), options.LARGEST_SIZE)
@@ -215,7 +217,8 @@ def image(
     if chosen.heap != "guarded":
         given.append(f"-lcordon-{chosen.heap}")
     if monitor:
-        given += ["-lcordon-monitor", f"-lcordon-{'with' if chosen.files else 'without'}-program"]
+        part = f"-lcordon-{'with' if chosen.files else 'without'}-program"
+        given += ["-lcordon-monitor", f"-Wl,--whole-archive,{part},--no-whole-archive"]
     else:
         given.append("-lcordon-start")
     said = program(board, elf, sources, given, symbols)

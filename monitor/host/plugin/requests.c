@@ -40,6 +40,9 @@ void requests_serve(void)
     case EMULATOR_WATCH:
         watch(address);
         break;
+    case EMULATOR_TELL_AGAIN:
+        findings_start_run();
+        break;
     case EMULATOR_DEFINE:
         mirror_define(address, more);
         break;

@@ -1,0 +1,14 @@
+/* Channels: bounded queues of blocks, each in pages of `mem`. cordon.h states their contract. */
+#pragma once
+
+#include "heap/site.h"
+
+struct cordon_channel {
+    unsigned seal; /* while it is there */
+    unsigned capacity, count, first;
+    bool is_closed;
+    addr_t blocks[];
+};
+
+bool channel_send(struct cordon_channel *channel, void *block, unsigned milliseconds, site_t site);
+void *channel_receive(struct cordon_channel *channel, unsigned milliseconds, site_t site);
