@@ -29,6 +29,15 @@ static addr_t object_below(const struct segment *segment, addr_t chunk)
     for (addr_t(object) = object_below(segment, (segment)->heap.chunks.bump); (object);            \
          (object) = object_below(segment, chunk_of_object(object)))
 
+/* Young and old. This is quicker than the manager's walk, as it trusts what has been checked. */
+static void visit_objects(struct gc *gc, block_visitor *visit)
+{
+    gc_walk_nursery(gc, visit, gc);
+    for (const struct segment *segment = gc->old.segments; segment; segment = segment->next)
+        EACH_OBJECT (object, segment)
+            visit(&(struct block){BLOCK_ALLOCATED, .start = object}, gc);
+}
+
 /* ---- The order of the segments */
 
 static void sort_from_the_top(struct store *store)
@@ -145,7 +154,7 @@ static void update_pointers(struct gc *gc)
         aim(root->slot);
     for (const struct root *root = *gc->roots; root; root = root->next)
         follow(root->slot);
-    gc->old.manager.ops->walk(&gc->old.manager, update_fields, NULL);
+    visit_objects(gc, update_fields);
 }
 
 /* ---- Pass 3 */
@@ -242,7 +251,7 @@ void gc_compact(struct gc *gc, site_t site)
         update_pointers(gc);
         move_objects(store, first_vacated, site);
         gc->remembered = 0;
-        store->manager.ops->walk(&store->manager, remember_anew, gc);
+        visit_objects(gc, remember_anew);
     }
     store_leave(store);
 }

@@ -31,10 +31,11 @@ static bool is_giving_way;
 static struct cordon_task *next_ready(void)
 {
     struct cordon_task *task = current;
+    uint64_t now = 0; /* the clock is slow to read */
     do {
         task = task->next;
         if (task->state == TASK_WAITING && task->deadline != NO_DEADLINE &&
-            task->deadline <= clock_elapsed())
+            task->deadline <= (now = now ?: clock_elapsed()))
             task->state = TASK_READY;
     } while (task->state != TASK_READY && task != current);
     return task->state == TASK_READY ? task : NULL;

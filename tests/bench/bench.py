@@ -11,7 +11,7 @@ if __name__ == "__main__":
 
     tables = [on_target.heap, on_target.fresh, on_target.hooks, on_target.programs]
     tables += [on_target.untuned, on_target.firmware, on_target.interfaces]
-    tables += [on_target.masked, on_target.features, on_target.scaling]
+    tables += [on_target.masked, on_target.features, on_target.scaling, on_target.tasks]
     tables += [on_host.sizes, on_host.commands, on_host.uninitialised]
     tables += [teaching.page, teaching.grade]
     names = [table.__name__ for table in tables]

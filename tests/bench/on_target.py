@@ -182,6 +182,14 @@ def features():
     table("Instructions for one operation, by its bytes; allocations include the free", rows)
 
 
+def tasks():
+    jobs = [(100,), (10000,)]
+    found = for_each(lambda n: figures("guarded", M3, [HERE / "tasks.c", f"-DCOUNT={n}"], 0), jobs)
+    rows = [["", *(count for count, in jobs)]]
+    rows += [[name, *(found[job][name] / job[0] for job in jobs)] for name in found[jobs[0]]]
+    table("Instructions for each surviving object, and for each operation on tasks", rows)
+
+
 def scaling():
     jobs = [(100,), (1000,), (10000,)]
     found = for_each(

@@ -148,17 +148,17 @@ def analyze(parser: Parser) -> Command:
 
 def replay(parser: Parser) -> Command:
     """replay allocation traces, and score an allocator"""
-    from . import scoring
+    from . import scores, scoring
 
     add = parser.add_argument
     add("traces", nargs="*", metavar="TRACE.rep", help="default: Cordon's own")
     add("--heap", action="append", metavar="A,B...", help="managers; default: segregated")
     add("--mm", metavar="mm.c", help="grade a student's allocator, or a class's folder")
-    options.add_board_option(parser, scoring.BOARD)
+    options.add_board_option(parser, scores.BOARD)
     options.add_heap_options(parser)
     add("--trace", action="store_true", help="print each request and its address")
     add("--check", action="store_true", help="run the heap checker after each request")
-    add("--score", type=str.lower, choices=list(scoring.SCORES), default="cordon")
+    add("--score", type=str.lower, choices=list(scores.SCORES), default="cordon")
     add("--weight", type=float, metavar="W", help="of utilisation; default 0.5, or 0.6 for mdriver")
     add("--reference", type=options.amount(1, 10**9), metavar="N", help="instructions a request")
     add("--csv", metavar="FILE", help="write each allocator's score")
