@@ -134,11 +134,9 @@ def test_the_monitor_on_a_port(board, tmp_path):
         assert done.returncode == 99
         assert_names_marked_lines(done.err, BUGGY)
 
-        page = ["--html", tmp_path / "page.html"]
-        cordon("monitor", BUGGY, "--board", board, "--port", port, *page, given="run\n")
-        on_the_port = page[1].read_text()
-        cordon("monitor", BUGGY, "--board", board, "--uninit=off", *page, given="run\n")
-        assert on_the_port == page[1].read_text()
+        page = tmp_path / "page.html"
+        cordon("monitor", BUGGY, "--board", board, "--port", port, "--html", page, given="run\n")
+        assert re.search(r'"E3060".*"block":\d,.*"role":"freed",[^}]*"line":8', page.read_text())
 
         done = cordon("monitor", BUGGY, "-O2", "--board", board, "--port", port, given="run\n")
         assert "not the one at hand" in done.err and re.search(r"access +0x", done.err)
