@@ -19,6 +19,7 @@ void mem_init(struct range region);
 struct mem_lender {
     bool (*reclaim)(struct mem_lender *self);
     struct mem_lender *next;
+    unsigned holds; /* the lender's own count of calls that are using those pages */
 };
 
 /* Only mem.c writes this. */
@@ -60,6 +61,13 @@ struct range mem_map_hole(bytes_t least);
 
 /* Gives back what one call has mapped, or its first pages. Overwrites the first 8 bytes. */
 void mem_unmap(addr_t start, bytes_t size);
+
+/* For when a call has been cut short, and no other is under way. */
+static inline void mem_release_holds(void)
+{
+    for (struct mem_lender *lender = mem.lenders; lender; lender = lender->next)
+        lender->holds = 0;
+}
 
 /* Before a mapping fails, every lender is asked until none has more. Adding one twice is harmless.
  */

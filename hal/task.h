@@ -12,6 +12,9 @@
  * serves, `megahertz` is its rate. */
 void tick_start(unsigned microseconds, unsigned megahertz);
 
+/* The time between a pause and its end is no part of a slice. */
+void tick_pause(bool is_paused);
+
 /* The switch happens as soon as interrupts are not masked, and no handler runs. */
 void context_switch_soon(void);
 

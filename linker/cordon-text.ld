@@ -15,7 +15,9 @@ cordon_arithmetic_end = .;
 *libcordon*.a:*(.text .text.*)
 *lib[cg]*.a:lib*_a-*(.text .text.*)
 */libgcc.a:*(.text .text.*)
+cordon_cxx_start = .;
 */libstdc++*.a:*(.text .text.*)
+cordon_cxx_end = .;
 */boards/*/cxx.o(.text .text.*)
 cordon_runtime_end = .;
 

@@ -24,6 +24,7 @@ BLOCK = "char *p = malloc(4); if (!p) return 0;\n"
         (BLOCK + "char *q = p; CORDON_SEND(channel, p); free(q);", ["use-after-transfer"]),
         ("CORDON_AUTO " + BLOCK + "if (rand()) return 1;", []),
         ("CORDON_AUTO " + BLOCK + "free(p);", ["double-free"]),
+        ("CORDON_AUTO " + BLOCK + "keep(1, p);", ["use-after-transfer"]),
         (BLOCK + "free(p); CORDON_SEND(channel, p);", ["heap-use-after-free"]),
         ('CORDON_ASSUME("lasts for good");\n' + BLOCK + "\nreturn 1;", []),
         (BLOCK + 'free(p); CORDON_ASSUME("known"); free(p);', []),
@@ -44,9 +45,32 @@ def test_the_path_is_shown_and_what_is_only_possible_is_a_warning(program):
     assert cordon("analyze", "--strict", source).returncode == 99
 
 
+def test_only_what_is_allocated_outside_a_scope_can_leak(write):
+    source = """#include <cordon.h>
+        #include <stdlib.h>
+        void work(void) {
+            { CORDON_ARENA_SCOPE(0); { getenv("}"); }
+              char *inside = malloc(4); /* { */ }
+            char *outside = malloc(4);
+        }"""
+    done = cordon("analyze", write("scope.c", source))
+    assert re.findall(r"(?m)^error.*: (leak of '\w+')", done.err) == ["leak of 'outside'"]
+
+
+def test_a_function_takes_only_one_parameter(program):
+    done = cordon("analyze", program("", TAKES + " CORDON_TAKES(keep, 1);"))
+    assert done.returncode == 125 and "only_one_parameter" in done.err
+
+
+def test_a_file_that_does_not_compile_hides_no_other(program, write):
+    done = cordon("analyze", write("broken.c", "int x = ;"), program(BLOCK + "return 1;"))
+    assert (done.returncode, done.out) == (125, "errors: 1; warnings: 0; files left out: 1\n")
+    assert re.match(r"(?s)error\[E3064\].*program.c:2\n.*broken.c does not compile", done.err)
+
+
 @pytest.mark.parametrize("command", ["analyze", "run"])
 def test_an_assumption_needs_a_reason(command, program):
-    done = cordon(command, program('CORDON_ASSUME("");'))
+    done = cordon(command, program(f'CORDON_ASSUME("{" " * (command == "run")}");'))
     assert done.returncode == 125 and "needs_a_reason" in done.err
 
 

@@ -50,7 +50,7 @@ def test_a_lesson_runs_and_leaves_the_students_heap_alone(name, board):
 
 
 def test_lab_lists_them_and_says_when_there_is_no_room():
-    done = monitor("lab\nmalloc 9000\nlab churn\n", "--board", "microbit")
+    done = monitor("lab\nmalloc 8900\nlab churn\n", "--board", "microbit")
     assert re.findall(r"(?m)^([\w-]+) +[A-Z].*\?$", done.out) == list(LESSONS)
     assert done.returncode == 125 and "no room" in done.err
 

@@ -58,6 +58,63 @@ def test_a_deadlock_names_each_task_and_the_monitor_lists_them(tasks):
     assert re.search(r"\nreader +waiting +\d\d\d? +2048 +77\n", done.out)
 
 
+def test_a_deadlock_names_more_tasks_than_a_backtrace_has_frames(tasks):
+    reader = "int reader(void *_) { return !cordon_receive(channel); }"
+    done = tasks("for (int i = 0; i < 20; i++) SPAWN(reader, 512); reader(0);", reader)
+    assert done.kinds == ["deadlock"] and done.err.count("in task `reader`") == 20
+
+
+def test_the_clock_repeats_exactly_on_microbit(tasks):
+    sleeper = """int sleeper(void *_) { unsigned hash = 0; struct timespec now;
+        for (int i = 0; i < 300; i++, usleep(1))
+            clock_gettime(CLOCK_MONOTONIC, &now), hash = hash * 31 + now.tv_nsec;
+        return hash; }"""
+    body = 'SPAWN(sleeper); printf("%d", cordon_join(SPAWN(sleeper)).value);'
+    head = "#include <time.h>\n#include <unistd.h>\n"
+    assert len({tasks(body, head + sleeper, "--board=microbit").out or n for n in range(3)}) == 1
+
+
+def test_a_long_memset_does_not_keep_the_others_from_their_turn(tasks):
+    filler = """int rounds; char row[100000];
+        int filler(void *_) { for (;; rounds++) memset(row, rounds, sizeof row); }"""
+    assert tasks("SPAWN(filler); cordon_yield(); return rounds;", filler).returncode <= 1
+
+
+NODE = "struct node { struct node *next; }; CORDON_TYPE(node, CORDON_FIELD(node, next, node));"
+
+
+@pytest.mark.parametrize(
+    "work, reason",
+    [
+        ("for (int i = 0; i < 999; i++) CORDON_GC_NEW(node);", 0),
+        ("for (int i = 0; i < 99; i++) { CORDON_ARENA_SCOPE(0); shared = malloc(400); }", 0),
+        (
+            "void *a = cordon_arena(0); for (int i = 0; i < 99; i++) { assert(cordon_alloc(a, 400)); "
+            "cordon_reset(a); } assert(!cordon_alloc(a, 501)); cordon_release(a);",
+            0,
+        ),
+        (
+            "char *p = malloc(200); assert(cordon_promote(p, 0) && !cordon_promote(p, 0)); "
+            "shared = malloc(200);",
+            1,
+        ),
+        ("for (;;) CORDON_RC_NEW(node);", 1),
+    ],
+)
+def test_what_counts_against_a_limit(work, reason, tasks):
+    functions = f"#include <assert.h>\n{NODE} int work(void *_) {{ {work} return 0; }}"
+    done = tasks("return cordon_join(SPAWN(work, .limit = 500)).reason;", functions)
+    assert (done.returncode, done.err) == (reason, "")
+
+
+def test_a_whole_arena_can_be_sent_and_outlives_its_sender(tasks):
+    functions = """int maker(void *_) { void *arena = cordon_arena(0); shared = cordon_alloc(arena, 9);
+        *shared = 7; CORDON_SEND(channel, arena); return !malloc(999); }"""
+    body = """cordon_join(SPAWN(maker, .limit = 99)); void *arena = cordon_receive(channel);
+        int value = *shared; cordon_release(arena); return value;"""
+    assert tasks(body, functions).returncode == 7
+
+
 def test_what_a_task_leaves_passes_to_its_joiner_and_counts_there(tasks, tmp_path):
     functions = """int child(void *_) { shared = malloc(2000); return 0; }
         int parent(void *_) { char *text; size_t size;

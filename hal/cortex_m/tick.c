@@ -6,3 +6,9 @@ void tick_start(unsigned microseconds, unsigned megahertz)
 {
     countdown_share(microseconds * megahertz);
 }
+
+/* The countdown is paused anyway. */
+void tick_pause(bool is_paused)
+{
+    (void)is_paused;
+}

@@ -70,6 +70,25 @@ void gc_collect_all(struct gc *gc, site_t site)
     gc->old_threshold = MAX(gc->old_threshold, LEAST_THRESHOLD);
 }
 
+void gc_remember_anew(const struct block *block, void *gc)
+{
+    if (block->state != BLOCK_ALLOCATED)
+        return;
+    LINK(block->start) = 0;
+    gc_remember_fields(gc, block->start);
+}
+
+bytes_t gc_measure(struct gc *gc, struct marking *marking)
+{
+    bytes_t total = 0, size;
+    mark_finish(marking);
+    for (addr_t object = marking->first; object; object = mark_clear(object))
+        total += gc->old.manager.ops->size_of(&gc->old.manager, object, &size) ? size : 0;
+    gc->remembered = 0;
+    (gc->pinned ? walk : store_walk)(&gc->old.manager, gc_remember_anew, gc);
+    return total;
+}
+
 /* Survivors that fill half of the space would be copied again and again: they become old. */
 static void make_room(struct gc *gc, site_t site)
 {
@@ -93,8 +112,7 @@ static addr_t new_old_unless_due(struct gc *gc, const struct type *type, site_t 
 addr_t gc_new(struct gc *gc, const struct type *type, site_t site)
 {
     addr_t object = 0;
-    if (type->size && type->size < (gc->young.end - gc->young.start) / 4 &&
-        !(object = gc_new_young(gc, type, site))) {
+    if (gc_is_small(gc, type->size) && !(object = gc_new_young(gc, type, site))) {
         /* Collecting again for each object would cost much, and gain nothing. */
         if (gc->is_crowded && (object = new_old_unless_due(gc, type, site)))
             return object;
@@ -125,7 +143,11 @@ static void validate_slot(struct validation *validation, addr_t object, const ad
     bool ours = range_holds(gc->nursery, value) || store_holds(&gc->old, value);
     if (validation->failed || !ours)
         return;
-    if (!gc_is_object(value)) {
+    if (!gc_is_object(value) && *shadow_of(value) != SHADOW_FREED) {
+        validation->failed = true;
+        finding_raise_damage("a root or field points into the middle of an object",
+                             address_of(slot), validation->site);
+    } else if (!gc_is_object(value)) {
         validation->failed = true;
         finding_raise(&(struct finding){FINDING_USE_AFTER_FREE, ACTION_OTHER, validation->site,
                                         address_of(slot), .culprit = value,

@@ -1,4 +1,4 @@
-/* The `gc` manager: precise and generational. For one task at a time.
+/* The `gc` manager: precise and generational.
  *
  * A new object is young: it is bumped into a space, and each young collection copies the
  * survivors to another. Old objects are collected by mark and sweep, and only a compaction moves
@@ -27,6 +27,12 @@ void gc_init(struct gc *gc, struct root **roots);
 /* Makes `memory` a span of two young spaces. False if it is too small, or there are some. */
 bool gc_use_spaces(struct gc *gc, struct range memory);
 
+/* Whether an object of that size is born young. */
+static inline bool gc_is_small(const struct gc *gc, bytes_t size)
+{
+    return size && size < (gc->young.end - gc->young.start) / 4;
+}
+
 /* A zeroed object; 0 if there is no room. The first may collect, and the second never does.
  * store_alloc() makes one that is old. */
 addr_t gc_new(struct gc *gc, const struct type *type, site_t site);
@@ -45,8 +51,11 @@ bool gc_collect_young(struct gc *gc, const struct range *to, site_t site);
 /* Frees every object that the roots do not reach, and moves none. */
 void gc_collect_all(struct gc *gc, site_t site);
 
-/* Collects all, and slides the old objects together. A dangling pointer or a damaged guard is a
- * finding, and then nothing moves. */
+/* Finishes a marking that has been begun, and gives the size of what it reaches. Frees nothing. */
+bytes_t gc_measure(struct gc *gc, struct marking *marking);
+
+/* Collects all, makes the young old if there is room, and slides the old objects together. A bad
+ * pointer or a damaged guard is a finding, and then nothing moves. */
 void gc_compact(struct gc *gc, site_t site);
 
 static inline bool gc_is_object(addr_t pointer)
@@ -78,4 +87,5 @@ bool gc_is_remembered(addr_t object, const addr_t *slot);
 
 /* Between the collector's own files. */
 void gc_remember_fields(struct gc *gc, addr_t object);
+void gc_remember_anew(const struct block *block, void *gc);
 void gc_walk_nursery(struct gc *gc, block_visitor *visit, void *context);

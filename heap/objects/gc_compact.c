@@ -228,15 +228,6 @@ static void move_objects(struct store *store, struct segment *first_vacated, sit
         *link = rebuild(store, *link);
 }
 
-/* The passes have taken over the words that held the remembered set. */
-static void remember_anew(const struct block *block, void *gc)
-{
-    if (block->state != BLOCK_ALLOCATED)
-        return;
-    LINK(block->start) = 0;
-    gc_remember_fields(gc, block->start);
-}
-
 void gc_compact(struct gc *gc, site_t site)
 {
     struct store *store = &gc->old;
@@ -244,14 +235,19 @@ void gc_compact(struct gc *gc, site_t site)
         /* Or each compaction would leave one more behind. */
     }
     gc_collect_all(gc, site);
+    if (!store->manager.ops->check(&store->manager, site))
+        return;
+    struct range spare = gc->spare;
+    if (!gc_collect_young(gc, NULL, site)) /* either way they move, as a caller must expect */
+        (void)gc_collect_young(gc, &spare, site);
     store_enter(store);
-    if (store->used && store->manager.ops->check(&store->manager, site)) {
+    if (store->used) {
         order_segments(store);
         struct segment *first_vacated = choose_places(store);
         update_pointers(gc);
         move_objects(store, first_vacated, site);
-        gc->remembered = 0;
-        visit_objects(gc, remember_anew);
+        gc->remembered = 0; /* the passes have taken over the words that held that set */
+        visit_objects(gc, gc_remember_anew);
     }
     store_leave(store);
 }

@@ -2,9 +2,6 @@
 
 #include "heap/finding.h"
 
-/* A queued object's count is zero, so its word links the queue. */
-#define COUNT_OF(object) LINK(object)
-
 enum {
     FLAG_QUEUED = FLAG_MANAGERS
 };
@@ -127,7 +124,8 @@ static void count_slots(struct audit *audit, int share)
 
 static void compare(struct audit *audit, const struct block *block)
 {
-    int left = (int)refcount_of(block->start);
+    bool is_in_channel = block->size && *shadow_of(block->start) == SHADOW_SENT;
+    int left = (int)refcount_of(block->start) - is_in_channel;
     if (!audit->wrong && (audit->strict ? left != 0 : left < 0))
         audit->wrong = block->start;
 }
@@ -203,13 +201,17 @@ static addr_t allocate(struct manager *self, bytes_t size, bytes_t align, site_t
     return store_alloc(as_store(self), &untyped, size, align, site);
 }
 
-/* Only plain bytes that no slot holds may be freed by hand. */
+/* Only an object that no slot holds may be freed by hand. It lets go of its fields. */
 static void free_by_hand(struct manager *self, addr_t start, site_t site)
 {
-    if (is_counted(start) && type_of(start) == &untyped && COUNT_OF(start) == 0)
-        store_free(as_store(self), start, site);
-    else
+    if (!is_counted(start) || COUNT_OF(start)) {
         store_refuse_free(as_store(self), start, site);
+        return;
+    }
+    COUNT_OF(start) = 1;
+    release(heap_of(self), start);
+    while (refcount_process(heap_of(self), site)) {
+    }
 }
 
 static void adopt(struct manager *self, addr_t start, const struct type *type)

@@ -1,10 +1,13 @@
 /* The `refcount` manager: an object's count is the number of slots that point to it.
  *
  * An object that reaches zero waits in a queue, and releases its own fields when its turn comes.
- * So freeing a long chain needs no recursion. For one task at a time. */
+ * So freeing a long chain needs no recursion.  Not for interrupt handlers. */
 #pragma once
 
 #include "heap/objects/store.h"
+
+/* A queued object's count is zero, so its word links the queue. */
+#define COUNT_OF(object) LINK(object)
 
 struct refcount {
     struct store store;

@@ -26,7 +26,7 @@ bool store_unmap_empty(struct store *store)
     struct segment **link = &store->segments;
     while (*link && (*link)->objects)
         link = &(*link)->next;
-    if (!*link || store->visitors) {
+    if (!*link || store->lender.holds) {
         irq_unlock(state);
         return false;
     }
@@ -146,6 +146,8 @@ void store_free(struct store *store, addr_t object, site_t site)
 {
     struct segment *segment = segment_holding(store, object);
     addr_t header = object - TYPED_HEADER;
+    if (store->on_free)
+        store->on_free(object);
     store->used -= payload_size(&segment->heap, header);
     guarded_free(&segment->heap, header, site);
     irq_fence();

@@ -29,7 +29,7 @@ struct store {
     struct segment *segments; /* the one last allocated from comes first */
     bytes_t capacity, used;
     struct mem_lender lender;
-    unsigned visitors;
+    void (*on_free)(addr_t object); /* may be NULL */
 };
 
 /* NULL for a manager whose objects have no types. */
@@ -51,14 +51,14 @@ bool store_unmap_empty(struct store *store);
 /* From the one to the other, no segment is taken away, as by an interrupt. */
 static inline void store_enter(struct store *store)
 {
-    store->visitors++;
+    store->lender.holds++;
     irq_fence();
 }
 
 static inline void store_leave(struct store *store)
 {
     irq_fence();
-    store->visitors--;
+    store->lender.holds--;
 }
 
 /* An object of `size` zero bytes, with a header that says `type`. 0 if there is no room. */

@@ -54,8 +54,10 @@ static bool is_in_scope(const struct arena *arena)
 
 static void release_whole(struct arena *arena, site_t site)
 {
-    observers_before(&(struct heap_call){&arena->manager, address_of(arena->first), 0, 0, site});
-    arena_release(arena, site);
+    struct heap_call call = {&arena->manager, address_of(arena->first), 0, 0, site};
+    observers_before(&call);
+    if (!call.is_refused)
+        arena_release(arena, site);
 }
 
 void arenas_end(const void *memory, bool release, site_t site)
@@ -76,12 +78,16 @@ void arenas_end(const void *memory, bool release, site_t site)
         arena_reset(arena, site);
 }
 
+static void *announce(struct span *first, site_t site)
+{
+    if (first && as_arena(first->owner)->mapped)
+        observers_after(&(struct heap_call){first->owner, 0, address_of(first), 0, site});
+    return first;
+}
+
 PUBLIC void *cordon_arena(size_t limit)
 {
-    struct span *first = arenas_create(NULL, limit, CALLER);
-    if (first)
-        observers_after(&(struct heap_call){first->owner, 0, address_of(first), 0, CALLER});
-    return first;
+    return announce(arenas_create(NULL, limit, CALLER), CALLER);
 }
 
 PUBLIC void *cordon_arena_over(void *buffer, size_t size)
@@ -137,7 +143,7 @@ static void choose_manager(struct heap_call *call)
 static void end_scope(struct cordon_scope *scope, site_t site)
 {
     if (scope->subject != &no_room)
-        arena_release(scope->subject, site);
+        release_whole(scope->subject, site);
 }
 
 void arenas_enter_scope(struct cordon_scope *scope, void *arena)
@@ -157,5 +163,5 @@ void arenas_enter_scope(struct cordon_scope *scope, void *arena)
 
 PUBLIC void cordon_scope_enter(struct cordon_scope *scope, void *buffer, size_t size)
 {
-    arenas_enter_scope(scope, arenas_create(buffer, size, CALLER));
+    arenas_enter_scope(scope, announce(arenas_create(buffer, size, CALLER), CALLER));
 }

@@ -20,12 +20,31 @@ static void forget(void)
     collected = NULL;
 }
 
+static bytes_t bytes_collected_for(const void *task)
+{
+    struct marking marking;
+    mark_begin(&marking, gc_is_object, NULL);
+    for (const struct cordon_scope *root = scopes.roots; root; root = root->next)
+        if (root->task == task || !root->serial)
+            mark_reach(&marking, WORD(address_of(root->subject)));
+    return gc_measure(collected, &marking);
+}
+
+/* False if there is nothing to collect. */
+static bool prepare_to_collect(void)
+{
+    if (collected && tasks.scheduler)
+        tasks.scheduler->before_collection();
+    return collected;
+}
+
+/* NULL if there is no room to start it. */
 static struct gc *heap(void)
 {
     static struct reset_hook hook = {.forget = forget};
-    if (unlikely(!collected)) {
-        collected = manager_state_pages(sizeof *collected);
+    if (unlikely(!collected) && (collected = manager_state_pages(sizeof *collected))) {
         gc_init(collected, (struct root **)&scopes.roots);
+        scopes.bytes_collected_for = bytes_collected_for;
         runtime_on_reset(&hook);
     }
     return collected;
@@ -41,22 +60,31 @@ static void map_nursery(struct gc *gc)
 
 PUBLIC void *cordon_gc_region(void)
 {
-    return heap();
+    return manager_region(heap());
 }
 
 PUBLIC bool cordon_gc_use_spaces(void *buffer, size_t size)
 {
     struct gc *gc = heap();
-    return !gc->nursery.end && check_access_at(address_of(buffer), size, ACTION_WRITE, CALLER) &&
+    return gc && !gc->nursery.end &&
+           check_access_at(address_of(buffer), size, ACTION_WRITE, CALLER) &&
            gc_use_spaces(gc, (struct range){address_of(buffer), address_of(buffer) + size});
 }
 
 PUBLIC void *cordon_gc_new(const struct cordon_type *type)
 {
     struct gc *gc = heap();
-    if (unlikely(!gc->nursery.end))
+    if (gc && unlikely(!gc->nursery.end))
         map_nursery(gc);
-    addr_t object = gc_new(gc, (const struct type *)type, CALLER);
+    addr_t object = 0;
+    if (gc && tasks.scheduler) {
+        tasks.scheduler->before_object(type->size, gc->old.used + (gc->bump - gc->young.start),
+                                       CALLER);
+        if (gc_is_small(gc, type->size))
+            object = gc_new_young(gc, (const struct type *)type, CALLER);
+    }
+    if (!object && prepare_to_collect())
+        object = gc_new(gc, (const struct type *)type, CALLER);
     if (!object)
         errno = ENOMEM;
     return pointer_to(object);
@@ -70,16 +98,19 @@ PUBLIC void cordon_gc_set(void *object, void *slot, const void *value)
     if (gc_is_object(holder) && type_of(holder) == &untyped && gc_is_object(address_of(value)))
         finding_raise_damage("the collector cannot see a pointer in bytes that have no type",
                              address_of(slot), CALLER);
-    gc_write(heap(), holder, slot, address_of(value));
+    if (collected)
+        gc_write(collected, holder, slot, address_of(value));
+    else
+        WORD(address_of(slot)) = address_of(value);
 }
 
 PUBLIC void cordon_gc_pin(const void *object)
 {
     addr_t address = address_of(object);
-    struct manager *manager = &heap()->old.manager;
-    struct block block;
-    if (!check_access_at(address, 1, ACTION_READ, CALLER))
+    if (!check_access_at(address, 1, ACTION_READ, CALLER) || !collected)
         return;
+    struct manager *manager = &collected->old.manager;
+    struct block block;
     if (!gc_is_object(address) && manager_of(address) == manager &&
         manager_locate(manager, address, &block))
         address = block.start; /* a pointer to a member pins the whole */
@@ -88,22 +119,25 @@ PUBLIC void cordon_gc_pin(const void *object)
 
 PUBLIC bool cordon_gc_collect_young(void)
 {
-    struct range to = heap()->spare;
+    if (!prepare_to_collect())
+        return true;
+    struct range to = collected->spare;
     return gc_collect_young(collected, &to, CALLER);
 }
 
 PUBLIC void cordon_gc_collect(void)
 {
-    gc_collect_all(heap(), CALLER);
+    if (prepare_to_collect())
+        gc_collect_all(collected, CALLER);
 }
 
 PUBLIC void cordon_gc_compact(void)
 {
-    gc_compact(heap(), CALLER);
+    if (prepare_to_collect())
+        gc_compact(collected, CALLER);
 }
 
 PUBLIC bool cordon_gc_validate(void)
 {
-    struct manager *manager = &heap()->old.manager;
-    return manager->ops->check(manager, CALLER);
+    return !collected || collected->old.manager.ops->check(&collected->old.manager, CALLER);
 }

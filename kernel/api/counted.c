@@ -6,6 +6,7 @@
 #include "heap/shadow/check_access.h"
 #include "kernel/api/managers.h"
 #include "kernel/api/scope.h"
+#include "kernel/malloc/observers.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/report/heap_reports.h"
 
@@ -44,12 +45,19 @@ static void report_at_exit(void)
         (void)report_leaked(&counted->store.manager, leaked_objects, counted, true);
 }
 
+static void tell_scheduler(addr_t object)
+{
+    if (tasks.scheduler)
+        tasks.scheduler->forget_object(object);
+}
+
+/* NULL if there is no room to start it. */
 static struct refcount *heap(void)
 {
     static struct reset_hook hook = {.forget = forget};
-    if (unlikely(!counted)) {
-        counted = manager_state_pages(sizeof *counted);
+    if (unlikely(!counted) && (counted = manager_state_pages(sizeof *counted))) {
         refcount_init(counted, (struct root **)&scopes.roots);
+        counted->store.on_free = tell_scheduler;
         scopes.release_root = release_root;
         runtime_report_more_leaks = report_at_exit;
         runtime_on_reset(&hook);
@@ -68,22 +76,31 @@ bool counted_validate(struct refcount *heap, site_t site)
 
 PUBLIC void *cordon_rc_region(void)
 {
-    return heap();
+    return manager_region(heap());
 }
 
 PUBLIC void *cordon_rc_new(const struct cordon_type *type)
 {
-    addr_t object = refcount_new(heap(), (const struct type *)type, CALLER);
-    if (!object)
+    struct heap_call call = {heap() ? &counted->store.manager : NULL, 0, 0, type->size, CALLER};
+    if (counted && observers)
+        observers_before(&call);
+    if (counted && !call.is_refused)
+        call.start = refcount_new(counted, (const struct type *)type, call.site);
+    if (!call.start)
         errno = ENOMEM;
-    return pointer_to(object);
+    else if (observers)
+        observers_after(&call);
+    return pointer_to(call.start);
 }
 
 PUBLIC bool cordon_rc_set(void *slot, const void *value)
 {
-    (void)heap();
-    return typed_check_store(address_of(slot), address_of(value), CALLER) &&
-           assign(slot, address_of(value), CALLER);
+    if (!typed_check_store(address_of(slot), address_of(value), CALLER))
+        return false;
+    if (counted)
+        return assign(slot, address_of(value), CALLER);
+    WORD(address_of(slot)) = address_of(value);
+    return true;
 }
 
 PUBLIC unsigned cordon_rc_count(const void *object)
@@ -95,11 +112,11 @@ PUBLIC unsigned cordon_rc_count(const void *object)
 
 PUBLIC bool cordon_rc_validate(void)
 {
-    return counted_validate(heap(), CALLER);
+    return !counted || counted_validate(counted, CALLER);
 }
 
 PUBLIC void cordon_rc_sweep(void)
 {
-    struct manager *manager = &heap()->store.manager;
-    (void)manager->ops->collect(manager, CALLER);
+    if (counted)
+        (void)counted->store.manager.ops->collect(&counted->store.manager, CALLER);
 }

@@ -9,6 +9,7 @@
 #include "heap/span.h"
 #include "kernel/include/cordon.h"
 #include "kernel/malloc/allocation.h"
+#include "kernel/malloc/observers.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/report/verdict.h"
 
@@ -34,9 +35,16 @@ void *manager_state_pages(bytes_t size)
     size = round_up(sizeof(struct span) + size, MEM_PAGE);
     addr_t start = mem_map(size);
     if (!start)
-        verdict_refuse("there is no room to start a manager");
+        return NULL;
     void *state = pointer_to(start + sizeof(struct span));
     (void)span_create((struct range){start, start + size}, state);
+    return state;
+}
+
+void *manager_region(void *state)
+{
+    if (!state)
+        verdict_refuse("there is no room to start a manager");
     return state;
 }
 
@@ -45,13 +53,50 @@ PUBLIC void *cordon_alloc(const void *memory, size_t size)
     return allocate_from(manager_named_by(memory), size, MIN_ALIGN, CALLER);
 }
 
+/* A promotion's destination, by way of the observers. */
+struct observed {
+    struct manager manager, *real;
+};
+
+static addr_t observed_alloc(struct manager *self, bytes_t size, bytes_t align, site_t site)
+{
+    struct manager *real = ((struct observed *)self)->real;
+    struct heap_call call = {real, 0, 0, size, site, .is_choosy = true};
+    observers_before(&call);
+    if (!call.is_refused && (call.start = real->ops->alloc(real, size, align, call.site)))
+        observers_after(&call);
+    return call.start;
+}
+
+static void observed_discard(struct manager *self, addr_t start, site_t site)
+{
+    struct manager *real = ((struct observed *)self)->real;
+    observers_before(&(struct heap_call){real, start, 0, 0, site});
+    (real->ops->discard ? real->ops->discard : real->ops->free)(real, start, site);
+}
+
+static void observed_adopt(struct manager *self, addr_t start, const struct type *type)
+{
+    struct manager *real = ((struct observed *)self)->real;
+    if (real->ops->adopt)
+        real->ops->adopt(real, start, type);
+}
+
+addr_t manager_promote(addr_t start, const struct type *type, struct manager *to, site_t site)
+{
+    static const struct manager_ops ops = {
+        .alloc = observed_alloc, .discard = observed_discard, .adopt = observed_adopt};
+    struct observed observed = {{&ops}, to};
+    return promote(start, type, observers ? &observed.manager : to, site);
+}
+
 static void *promote_to(const void *object, const struct cordon_type *type, const void *memory,
                         site_t site)
 {
     if (!object)
         return NULL;
-    addr_t copy =
-        promote(address_of(object), (const struct type *)type, manager_named_by(memory), site);
+    addr_t copy = manager_promote(address_of(object), (const struct type *)type,
+                                  manager_named_by(memory), site);
     if (!copy)
         errno = ENOMEM;
     return pointer_to(copy);

@@ -18,5 +18,12 @@ void arenas_enter_scope(struct cordon_scope *scope, void *arena);
 
 bytes_t manager_bytes_used(const void *memory);
 
-/* Pages for a manager's own state, in a span of that manager. Ends the run if there are none. */
+/* promote(), with each copy told to the observers. */
+addr_t manager_promote(addr_t start, const struct type *type, struct manager *to, site_t site);
+
+/* Pages for a manager's own state, in a span of that manager. NULL if there are none. */
 void *manager_state_pages(bytes_t size);
+
+/* That state, as the pointer that names its manager. NULL would name another, so it ends the run.
+ */
+void *manager_region(void *state);

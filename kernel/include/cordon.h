@@ -126,6 +126,15 @@ struct cordon_outcome {
     int value;
 };
 
+#ifdef __cplusplus /* where those names are otherwise known only inside the structure */
+static const __typeof__(cordon_outcome::CORDON_RETURNED) CORDON_RETURNED =
+                                                             cordon_outcome::CORDON_RETURNED,
+                                                         CORDON_OUT_OF_MEMORY =
+                                                             cordon_outcome::CORDON_OUT_OF_MEMORY,
+                                                         CORDON_FINDING =
+                                                             cordon_outcome::CORDON_FINDING;
+#endif
+
 /* NULL if there is no room. A task owns what it allocates. A malloc() beyond its limit ends it, and
  * frees all that. What it owns when it returns passes to the one that joins it, once. */
 CORDON_NEEDS_TASK_ struct cordon_task *cordon_spawn(int (*body)(void *), void *argument,
@@ -144,14 +153,8 @@ CORDON_NEEDS_TASK_ struct cordon_channel *cordon_channel(size_t capacity);
 #define CORDON_FOREVER                (~0U)
 #define CORDON_SEND(channel, pointer) CORDON_SEND_WITHIN(channel, pointer, CORDON_FOREVER)
 #define CORDON_SEND_WITHIN(channel, pointer, milliseconds)                                         \
-    __extension__({                                                                                \
-        __typeof__(pointer) *cordon_slot = &(pointer);                                             \
-        bool cordon_sent = cordon_send(channel, (void *)*cordon_slot, milliseconds);               \
-        if (cordon_sent)                                                                           \
-            *cordon_slot = NULL;                                                                   \
-        cordon_sent;                                                                               \
-    })
-bool cordon_send(struct cordon_channel *channel, void *block, unsigned milliseconds);
+    cordon_send(channel, (void *)(&(pointer) + 0 * sizeof((pointer) = NULL)), milliseconds)
+bool cordon_send(struct cordon_channel *channel, void *slot, unsigned milliseconds);
 
 /* The oldest block. NULL once it is closed and empty (EPIPE), or the time is up (ETIMEDOUT). */
 void *cordon_receive(struct cordon_channel *channel);
@@ -166,35 +169,40 @@ void cordon_channel_free(struct cordon_channel *channel);
 /* In a pointer's declaration: it is freed when its block is left, other than by longjmp(). */
 #define CORDON_AUTO __attribute__((cleanup(cordon_free_slot)))
 
-static __inline__ __attribute__((always_inline)) void cordon_free_slot(const void *slot)
-{
-    __builtin_free(*(void *const *)slot);
-}
-
 /* A statement: what the analyser says of this line and the next is known, and is no bug. */
 #define CORDON_ASSUME(reason)                                                                      \
     do {                                                                                           \
         CORDON_MARK_ASSUMED_                                                                       \
-        typedef char CORDON_ASSUME_needs_a_reason[sizeof("" reason) > 1 ? 1 : -1]                  \
-            __attribute__((unused));                                                               \
+        struct __attribute__((unused)) cordon_assumption {                                         \
+            unsigned CORDON_ASSUME_needs_a_reason                                                  \
+                : __builtin_strspn("" reason, " \t") < sizeof(reason) - 1;                         \
+        };                                                                                         \
     } while (0)
 
 /* After a function's declaration: it takes over the block in that parameter, counted from 1. */
 #define CORDON_TAKES(function, parameter)                                                          \
     CORDON_MARK_TAKEN_                                                                             \
+    extern char CORDON_TAKES_names_only_one_parameter_of_##function[parameter];                    \
     void *cordon_given_to_##function(void) /* NOLINT(bugprone-macro-parentheses) */                \
         CORDON_UNDONE_BY_(function, parameter)
 
 #ifdef CORDON_ANALYSIS
 #define CORDON_MARK_ASSUMED_                   _Pragma("message \"CORDON_ASSUME\"")
 #define CORDON_MARK_TAKEN_                     _Pragma("message \"CORDON_TAKES\"")
+#define CORDON_MARK_SCOPE_                     _Pragma("message \"CORDON_ARENA_SCOPE\"")
 #define CORDON_UNDONE_BY_(function, parameter) __attribute__((malloc(function, parameter)))
 /* To its sender, a block that has been sent is as good as freed. */
-#define cordon_send(channel, block, milliseconds) cordon_sent_away((channel, milliseconds, block))
-static __inline__ bool cordon_sent_away(void *block)
+#undef CORDON_SEND_WITHIN
+#define CORDON_SEND_WITHIN(channel, pointer, milliseconds)                                         \
+    __extension__({                                                                                \
+        __typeof__(pointer) *cordon_slot = &(pointer);                                             \
+        cordon_sent_away((channel, milliseconds, (void *)*cordon_slot));                           \
+        *cordon_slot = NULL;                                                                       \
+        true;                                                                                      \
+    })
+static __inline__ void cordon_sent_away(void *block)
 {
     __builtin_free(block);
-    return true;
 }
 #ifdef free
 /* The analyser sees a use of a block that a function has taken, but not a free. So a second pass
@@ -209,8 +217,18 @@ void free(void *block)
 #else
 #define CORDON_MARK_ASSUMED_
 #define CORDON_MARK_TAKEN_
+#define CORDON_MARK_SCOPE_
 #define CORDON_UNDONE_BY_(function, parameter)
 #endif
+
+static __inline__ __attribute__((always_inline)) void cordon_free_slot(const void *slot)
+{
+#if defined CORDON_ANALYSIS && defined free
+    free(*(void *const *)slot);
+#else
+    __builtin_free(*(void *const *)slot);
+#endif
+}
 
 /* ---- Managers -----------------------------------------------------------------------------
  * Any pointer into a manager's memory names that manager, and NULL names the default heap. */
@@ -245,8 +263,10 @@ struct cordon_scope {
 
 /* From here to the end of the enclosing block, malloc() uses a new arena. */
 #define CORDON_ARENA_SCOPE(limit)                                                                  \
+    CORDON_MARK_SCOPE_                                                                             \
     CORDON_SCOPE_(CORDON_JOIN(cordon_scope_, __COUNTER__), cordon_scope_enter, NULL, limit)
 #define CORDON_ARENA_SCOPE_OVER(buffer, size)                                                      \
+    CORDON_MARK_SCOPE_                                                                             \
     CORDON_SCOPE_(CORDON_JOIN(cordon_scope_, __COUNTER__), cordon_scope_enter, buffer, size)
 
 void cordon_scope_enter(struct cordon_scope *scope, void *buffer, size_t size);
@@ -346,8 +366,8 @@ void cordon_gc_pin(const void *object);
 /* False, with nothing moved, if the survivors would not fit. */
 bool cordon_gc_collect_young(void);
 void cordon_gc_collect(void);
-/* Collects, slides the old objects together, and gives the room back. Only roots and fields are
- * updated. Pinned objects stay. */
+/* Collects, makes the survivors old, slides them together, and gives the room back. Only roots and
+ * fields are updated. Pinned objects stay. */
 void cordon_gc_compact(void);
 /* A dangling pointer, or a write that skipped the barrier, is a finding, and gives false. */
 bool cordon_gc_validate(void);

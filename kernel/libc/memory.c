@@ -4,10 +4,22 @@
 #include <unistd.h>
 
 #include "kernel/libc/checks.h"
+#include "kernel/ports/port.h"
+#include "kernel/tasks/task.h"
+
+/* A loop round a long copy is so seldom outside libc that no tick might find it there. */
+__attribute__((noinline)) static bool writes_in_turn(const void *to, size_t size, site_t site)
+{
+    if (size > PLAINLY_FINE_BYTES && port_is_checking() && tasks.scheduler &&
+        site_is_in_program(site))
+        tasks.scheduler->catch_up();
+    return WRITES(to, size);
+}
+#define FILLS(to, size) (libc_need_not_ask(to, size) || writes_in_turn(to, size, site))
 
 /* The compiler assigns a structure to itself with memcpy, so that much overlap passes. */
 #define COPIES(name, size)                                                                         \
-    (READS(from, size) && WRITES(to, size) && (to == from || APART(name, to, from, size)))
+    (READS(from, size) && FILLS(to, size) && (to == from || APART(name, to, from, size)))
 
 /* clang-format off */
 CHECKED(void *, memcpy, (void *to, const void *from, size_t size), (to, from, size),
@@ -15,7 +27,7 @@ CHECKED(void *, memcpy, (void *to, const void *from, size_t size), (to, from, si
 CHECKED(void *, mempcpy, (void *to, const void *from, size_t size), (to, from, size),
         COPIES("mempcpy", size), (char *)to + size)
 CHECKED(void *, memset, (void *to, int byte, size_t size), (to, byte, size),
-        WRITES(to, size), to)
+        FILLS(to, size), to)
 CHECKED(int, memcmp, (const void *a, const void *b, size_t size), (a, b, size),
         READS_BOTH(a, b, size), 0)
 CHECKED(void *, memrchr, (const void *bytes, int byte, size_t size), (bytes, byte, size),
@@ -35,7 +47,7 @@ CHECKED_VOID(swab, (const void *from, void *to, ssize_t size), (from, to, size),
 /* newlib's memcpy is much the faster, and will do for ranges that are apart. */
 __attribute__((noinline)) static void *move(void *to, const void *from, size_t size, site_t site)
 {
-    if (!READS(from, size) || !WRITES(to, size))
+    if (!READS(from, size) || !FILLS(to, size))
         return to;
     addr_t distance = address_of(to) - address_of(from);
     return distance >= size && -distance >= size ? memcpy(to, from, size) : memmove(to, from, size);

@@ -36,7 +36,7 @@ COLD static void *fail(struct manager *manager, bytes_t size, site_t site)
 
 void *allocate_from(struct manager *manager, bytes_t size, bytes_t align, site_t site)
 {
-    struct heap_call call = {manager, 0, 0, size, site};
+    struct heap_call call = {manager, 0, 0, size, site, .is_choosy = manager};
     if (observers)
         observers_before(&call);
     if (call.is_refused)

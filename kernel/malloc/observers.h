@@ -11,6 +11,7 @@ struct heap_call {
     bytes_t size;
     site_t site;
     bytes_t old_size; /* if an observer has looked it up */
+    bool is_choosy;   /* the caller has named the manager, and wants NULL at a task's limit */
     bool is_refused;  /* by an observer: nothing is done, and a request gives NULL */
 };
 

@@ -116,10 +116,9 @@ void report_each_site(const struct finding *finding, const struct backtrace *bac
     const char *role =
         finding->kind == FINDING_HEAP_CORRUPTION || finding->is_late ? "noticed" : "access";
     for (unsigned i = 0; i < backtrace->count; i++)
-        if (finding->kind == FINDING_DEADLOCK) /* each is another task's */
-            visit("waits", 0, backtrace->frames[i]);
-        else
-            visit(role, i, backtrace->frames[i]);
+        visit(role, i, backtrace->frames[i]);
+    if (finding->kind == FINDING_DEADLOCK)
+        tasks.scheduler->visit_waiters(visit);
     visit_role("sent", finding->sent, NULL, 0, visit);
     report_block_sites(&finding->block, visit);
     visit_role("next", finding->next_allocated, NULL, 0, visit);

@@ -31,7 +31,7 @@ bool verdict_add(struct finding *finding, struct backtrace *backtrace)
             tasks.scheduler->explain(finding);
         site_t callers[2 * MOST_CALLERS];
         backtrace_add_callers(&finding->block, callers);
-        if (backtrace->count && finding->kind != FINDING_DEADLOCK)
+        if (backtrace->count)
             backtrace->frames[0] = task_site(backtrace->frames[0]);
         port_announce_finding(finding, backtrace);
         report_as_text(finding, backtrace);

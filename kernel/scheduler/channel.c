@@ -3,10 +3,10 @@
 #include <errno.h>
 
 #include "hal/mem.h"
-#include "heap/shadow/shadow.h"
-#include "kernel/malloc/allocation.h"
+#include "heap/shadow/check_access.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/scheduler/ownership.h"
+#include "kernel/scheduler/transfer.h"
 
 static unsigned seal_of(const struct cordon_channel *channel)
 {
@@ -31,13 +31,18 @@ static bool is_there(const struct cordon_channel *channel, site_t site)
     return false;
 }
 
-/* Waits while it is open and holds exactly so many blocks. False if it still does, or has gone. */
-static bool wait_while_it_holds(struct cordon_channel *channel, bool all, unsigned milliseconds,
-                                site_t site)
+enum level {
+    EMPTY,
+    FULL,
+};
+
+/* Waits while it is open and at that level. False if it still is, or has gone. */
+static bool wait_while(struct cordon_channel *channel, enum level level, unsigned milliseconds,
+                       site_t site)
 {
     uint64_t deadline = NO_DEADLINE;
     for (bool is_in_time = true; is_there(channel, site);) {
-        if (channel->is_closed || channel->count != (all ? channel->capacity : 0))
+        if (channel->is_closed || channel->count != (level == FULL ? channel->capacity : 0))
             return true;
         if (!is_in_time || !milliseconds) {
             errno = ETIMEDOUT;
@@ -68,24 +73,29 @@ PUBLIC struct cordon_channel *cordon_channel(size_t capacity)
     return channel;
 }
 
-bool channel_send(struct cordon_channel *channel, void *block, unsigned milliseconds, site_t site)
+bool channel_send(struct cordon_channel *channel, const addr_t *slot, unsigned milliseconds,
+                  site_t site)
 {
-    if (!wait_while_it_holds(channel, true, milliseconds, site))
+    if (!wait_while(channel, FULL, milliseconds, site))
         return false;
     if (channel->is_closed) {
         errno = EPIPE;
         return false;
     }
-    if (!ownership_give_up(address_of(block), site))
+    if (!transfer_give_up(slot, site))
         return false;
-    channel->blocks[(channel->first + channel->count++) % channel->capacity] = address_of(block);
+    channel->blocks[(channel->first + channel->count++) % channel->capacity] = *slot;
     scheduler_wake(channel);
     return true;
 }
 
-PUBLIC bool cordon_send(struct cordon_channel *channel, void *block, unsigned milliseconds)
+PUBLIC bool cordon_send(struct cordon_channel *channel, void *slot, unsigned milliseconds)
 {
-    return channel_send(channel, block, milliseconds, CALLER);
+    if (!check_access_at(address_of(slot), sizeof(addr_t), ACTION_WRITE, CALLER) ||
+        !channel_send(channel, slot, milliseconds, CALLER))
+        return false;
+    WORD(address_of(slot)) = 0; /* now, as a counted slot has lost its share */
+    return true;
 }
 
 static void *take_first(struct cordon_channel *channel)
@@ -94,13 +104,13 @@ static void *take_first(struct cordon_channel *channel)
     channel->blocks[channel->first] = 0; /* or a leak scan would follow it */
     channel->first = (channel->first + 1) % channel->capacity;
     channel->count--;
-    ownership_take(block);
+    transfer_take(block);
     return pointer_to(block);
 }
 
 void *channel_receive(struct cordon_channel *channel, unsigned milliseconds, site_t site)
 {
-    if (!wait_while_it_holds(channel, false, milliseconds, site))
+    if (!wait_while(channel, EMPTY, milliseconds, site))
         return NULL;
     if (!channel->count) {
         errno = EPIPE;
@@ -108,7 +118,7 @@ void *channel_receive(struct cordon_channel *channel, unsigned milliseconds, sit
     }
     void *block = take_first(channel);
     scheduler_wake(channel);
-    ownership_check_limit(site);
+    ownership_check_limit(0, site);
     return block;
 }
 
@@ -134,11 +144,8 @@ PUBLIC void cordon_channel_free(struct cordon_channel *channel)
 {
     if (!channel || !is_there(channel, CALLER))
         return;
-    while (channel->count) {
-        void *block = take_first(channel);
-        if (manager_of(address_of(block)) == default_manager)
-            release(block, CALLER);
-    }
+    while (channel->count)
+        ownership_dispose(address_of(take_first(channel)), CALLER);
     scheduler_wake(channel);
     bytes_t size = bytes_for(channel->capacity);
     channel->seal = 0;

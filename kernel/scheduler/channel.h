@@ -10,5 +10,7 @@ struct cordon_channel {
     addr_t blocks[];
 };
 
-bool channel_send(struct cordon_channel *channel, void *block, unsigned milliseconds, site_t site);
+/* `slot` holds the pointer, and is left as it is. */
+bool channel_send(struct cordon_channel *channel, const addr_t *slot, unsigned milliseconds,
+                  site_t site);
 void *channel_receive(struct cordon_channel *channel, unsigned milliseconds, site_t site);

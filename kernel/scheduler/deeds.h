@@ -1,12 +1,21 @@
-/* A hash table, by a block's start, of who owns it. Callers mask interrupts, as handlers may free.
- */
+/* A hash table of who owns what. Each call is safe in an interrupt handler, as one may free. */
 #pragma once
 
+#include "heap/manager.h"
 #include "kernel/scheduler/scheduler.h"
 
+enum deed_kind {
+    DEED_BLOCK, /* of the default heap */
+    DEED_COUNTED,
+    DEED_ARENA,     /* a whole one, in pages of its own */
+    DEED_LOAN,      /* an object that lives as long as its arena, and counts there */
+    DEED_COLLECTED, /* never entered, as it moves */
+};
+
 struct deed {
-    addr_t start;              /* 0 in an empty slot */
-    bytes_t size;              /* as it counts against a limit */
+    addr_t key;        /* a block's start, or an arena's manager; 0 in an empty slot */
+    bytes_t size : 29; /* as it counts against a limit */
+    unsigned kind : 3;
     struct cordon_task *owner; /* NULL while it is in a channel */
     site_t sent;               /* where it was last, if ever */
 };
@@ -16,15 +25,25 @@ extern struct deeds {
     unsigned count, capacity;
 } deeds;
 
-/* NULL if there is none. */
-struct deed *deeds_find(addr_t start);
+/* That of a block in this manager. */
+enum deed_kind deeds_kind_in(const struct manager *manager);
 
-/* Makes sure that one more can be added. False if there is no room. */
+/* In both, `start` is a block's, or the pointer that a program has for a whole arena. */
+addr_t deeds_key(struct manager *manager, addr_t start);
+struct deed deeds_draw_up(struct manager *manager, addr_t start, bytes_t size);
+
+/* Both give all zeros if there is none. Taking one out may move a later one into its slot. */
+struct deed deeds_look_up(addr_t key);
+struct deed deeds_take(addr_t key);
+
+/* Makes sure that one more can be entered. False if there is no room. */
 bool deeds_reserve(void);
 
-/* Both keep the owner's total. Removing one may move a later one into its slot. */
-void deeds_add(struct deed deed);
-void deeds_remove(struct deed *deed);
+/* Its key must be new. False if there is no room. */
+bool deeds_enter(struct deed deed);
+
+/* Has an arena's deed, if it has one, say what the arena holds now. */
+void deeds_follow_arena(struct manager *manager);
 
 /* Gives the table's pages back. */
 void deeds_drop_all(void);

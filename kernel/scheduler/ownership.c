@@ -2,75 +2,106 @@
 
 #include "hal/irq.h"
 #include "heap/arena/arena.h"
-#include "heap/shadow/shadow.h"
+#include "heap/objects/refcount.h"
+#include "kernel/api/scope.h"
 #include "kernel/libc/streams.h"
 #include "kernel/malloc/allocation.h"
 #include "kernel/malloc/observers.h"
 #include "kernel/report/verdict.h"
-#include "kernel/scheduler/deeds.h"
 #include "kernel/scheduler/spawn.h"
+#include "kernel/scheduler/transfer.h"
 
-/* A copy; all zeros if there is none. */
-static struct deed look_up(addr_t start, bool removes)
+LINKER_RANGE(cxx) /* its library, which allocates for the program, as a std::string does */
+
+/* ---- The limit */
+
+void ownership_recount_arenas(void)
 {
-    irq_state state = irq_lock();
-    struct deed *deed = deeds_find(start), copy = deed ? *deed : (struct deed){0};
-    if (deed && removes)
-        deeds_remove(deed);
-    irq_unlock(state);
-    return copy;
+    for (unsigned i = 0; i < deeds.capacity; i++)
+        if (deeds.slots[i].key && deeds.slots[i].kind == DEED_ARENA)
+            deeds_follow_arena(pointer_to(deeds.slots[i].key));
 }
 
-static bool enter(struct deed deed)
+static bool is_within_limit(bytes_t more)
 {
-    irq_state state = irq_lock();
-    bool has_room = deeds_reserve();
-    if (has_room && deed.start)
-        deeds_add(deed);
-    irq_unlock(state);
-    return has_room;
+    return !current->limit ||
+           (current->owned <= current->limit && more <= current->limit - current->owned);
 }
 
-static bool is_anothers(struct deed deed)
+static bool fits(bytes_t more)
 {
-    return site_kind(deed.sent) != SITE_NONE && deed.owner != current;
+    if (is_within_limit(more))
+        return true;
+    ownership_recount_arenas();
+    if (current->collected) {
+        bytes_t reached = scopes.bytes_collected_for(current->port);
+        scheduler_set_collected(current, MIN(current->collected, reached));
+    }
+    return is_within_limit(more);
+}
+
+void ownership_check_limit(bytes_t more, site_t site)
+{
+    if (current->port && !current->port->statics && !fits(more))
+        spawn_kill(CORDON_OUT_OF_MEMORY, site);
 }
 
 /* ---- malloc and free */
 
-/* libc's own buffers outlast any task. */
-static bool is_for_task(const struct heap_call *call)
+/* libc's own buffers outlast any task, and so does what initialises a static of C++. But libc also
+ * grows the program's, as getline() does. */
+static bool is_for_task(const struct heap_call *call, struct deed old)
 {
-    return scheduler_is_in_task() && !site_is_in_runtime(call->site);
+    return scheduler_is_in_task() && !current->port->statics && !current->port->is_ending &&
+           (!site_is_in_runtime(call->site) || old.owner == current ||
+            range_holds(layout_cxx(), site_return_address(call->site)));
+}
+
+/* Whether the task would own the block: by a deed of its own, or as a part of an arena. */
+static bool would_own(struct manager *manager)
+{
+    return !manager || deeds_kind_in(manager) != DEED_LOAN ||
+           deeds_look_up(address_of(manager)).owner == current;
 }
 
 static void before_call(struct heap_call *call)
 {
-    struct deed old = look_up(call->old, false);
-    if (is_anothers(old) && (!old.owner || !irq_active())) {
+    addr_t key = call->manager ? deeds_key(call->manager, call->old) : call->old;
+    struct deed old = deeds_look_up(key);
+    if (transfer_forbids(old) && (!old.owner || !irq_active())) {
         finding_raise_at(FINDING_USE_AFTER_TRANSFER, ACTION_FREE, call->old, call->site);
         call->is_refused = true;
     } else if (call->old && !call->size) {
-        (void)look_up(call->old, true);
-    } else if (is_for_task(call) && heap_call_manager(call) == default_manager) {
-        bytes_t kept = current->owned - (old.owner == current ? old.size : 0);
-        bool fits = !current->limit || call->size <= current->limit - MIN(kept, current->limit);
-        if (!fits && !call->manager)
-            spawn_kill(CORDON_OUT_OF_MEMORY, call->site);
-        call->is_refused = !fits || !enter((struct deed){0});
+        (void)deeds_take(key);
+    } else if (is_for_task(call, old) &&
+               would_own(call->old ? heap_call_manager(call) : call->manager)) {
+        bytes_t more = call->size - MIN(old.owner == current ? old.size : 0, call->size);
+        if (!call->is_choosy)
+            ownership_check_limit(more, call->site);
+        call->is_refused = !fits(more) || !deeds_reserve();
     }
 }
 
-/* An arena is owned whole, and has a limit of its own. */
 static void after_call(const struct heap_call *call)
 {
-    struct deed old = look_up(call->old, true);
-    const struct arena *arena = as_arena(call->manager);
-    if (is_for_task(call) &&
-        (call->manager == default_manager || (arena && address_of(arena->first) == call->start)))
-        (void)enter((struct deed){call->start, call->size, current});
-    else if (old.size && site_is_in_runtime(call->site)) /* libc has grown it for its owner */
-        (void)enter((struct deed){call->start, call->size, old.owner});
+    struct deed old = deeds_take(call->old);
+    struct deed deed = deeds_draw_up(call->manager, call->start, call->size);
+    (void)deeds_take(deed.key); /* of what was here before, and went with its arena */
+    if (deed.kind == DEED_LOAN)
+        deeds_follow_arena(call->manager);
+    if (is_for_task(call, old))
+        deed.owner = current;
+    else if (site_is_in_runtime(call->site))
+        deed.owner = old.owner;
+    if (deed.owner && deed.kind == DEED_COLLECTED)
+        scheduler_set_collected(deed.owner, deed.owner->collected + deed.size);
+    else if (deed.owner && deed.kind != DEED_LOAN)
+        (void)deeds_enter(deed);
+}
+
+void ownership_forget(addr_t start)
+{
+    (void)deeds_take(start);
 }
 
 void ownership_start(void)
@@ -82,84 +113,61 @@ void ownership_start(void)
 
 /* ---- A task's end */
 
-static void dispose_of(addr_t start, site_t site)
-{
-    struct manager *manager = manager_of(start);
-    struct arena *arena = manager == default_manager ? NULL : as_arena(manager);
-    if (arena && address_of(arena->first) == start && !arena->released)
-        arena_release(arena, site);
-    else if (manager == default_manager)
-        release(pointer_to(start), site);
-}
-
 static bool owns(addr_t start)
 {
-    return look_up(start, false).owner == current;
+    return deeds_look_up(start).owner == current;
+}
+
+static void hold_unless_owned(const struct block *block, void *change)
+{
+    if (block->state == BLOCK_ALLOCATED && !owns(block->start))
+        COUNT_OF(block->start) += *(unsigned *)change;
+}
+
+/* Frees the task's counted objects that nothing else reaches, cycles too. Others' are held
+ * meanwhile, as one that has just been made is reached by nothing yet. */
+static void sweep_counted(struct manager *manager, site_t site)
+{
+    manager->ops->walk(manager, hold_unless_owned, &(unsigned){1});
+    (void)manager->ops->collect(manager, site);
+    manager->ops->walk(manager, hold_unless_owned, &(unsigned){-1U});
+}
+
+static void dispose_of(struct deed deed, site_t site)
+{
+    if (deed.kind == DEED_ARENA)
+        arena_release(as_arena(pointer_to(deed.key)), site);
+    else if (deed.kind == DEED_BLOCK || (deed.kind == DEED_COUNTED && !COUNT_OF(deed.key)))
+        release(pointer_to(deed.key), site);
+}
+
+void ownership_dispose(addr_t start, site_t site)
+{
+    dispose_of(deeds_take(deeds_key(manager_of(start), start)), site);
 }
 
 /* Streams come first, as closing one may use other blocks. */
 void ownership_free_all(site_t site)
 {
     files_close_each(owns, site);
+    for (unsigned i = 0; i < deeds.capacity; i++) {
+        struct deed deed = deeds.slots[i];
+        if (deed.key && deed.owner == current && deed.kind == DEED_COUNTED) {
+            sweep_counted(manager_of(deed.key), site);
+            break;
+        }
+    }
     for (unsigned i = 0; i < deeds.capacity; i++)
-        while (deeds.slots[i].start && deeds.slots[i].owner == current)
-            dispose_of(look_up(deeds.slots[i].start, true).start, site);
-}
-
-void ownership_check_limit(site_t site)
-{
-    if (current->limit && current->owned > current->limit)
-        spawn_kill(CORDON_OUT_OF_MEMORY, site);
+        while (deeds.slots[i].key && deeds.slots[i].owner == current)
+            dispose_of(deeds_take(deeds.slots[i].key), site);
+    current->owned = current->collected = 0;
 }
 
 void ownership_inherit(const struct cordon_task *ended)
 {
     for (struct deed *deed = deeds.slots; deed < deeds.slots + deeds.capacity; deed++)
-        if (deed->start && deed->owner == ended)
+        if (deed->key && deed->owner == ended)
             deed->owner = current;
     current->owned += ended->owned;
-}
-
-/* ---- Transfers */
-
-/* False for what is no live block, or is a collector's, which could move it. */
-static bool size_of(addr_t start, bytes_t *size)
-{
-    struct manager *manager = is_shadowed(start) ? manager_of(start) : NULL;
-    return manager && manager->kind != MANAGER_GC && manager->ops->size_of(manager, start, size);
-}
-
-bool ownership_give_up(addr_t start, site_t site)
-{
-    bytes_t size;
-    bool is_block = size_of(start, &size);
-    if (!is_block || is_anothers(look_up(start, false))) {
-        bool is_freed = is_shadowed(start) && *shadow_of(start) == SHADOW_FREED;
-        enum finding_kind kind = is_freed ? FINDING_USE_AFTER_FREE : FINDING_INVALID_FREE;
-        finding_raise(&(struct finding){
-            is_block ? FINDING_USE_AFTER_TRANSFER : kind, ACTION_OTHER, site, start,
-            .culprit = start, .detail = is_block || is_freed ? "a send" : "a send of no block"});
-        return false;
-    }
-    bytes_t counted = manager_of(start) == default_manager ? size : 0;
-    if (!enter((struct deed){start, counted, NULL, task_site(site)}))
-        verdict_refuse("the region has no room left to say who owns a block");
-    shadow_poison(start, size, SHADOW_SENT);
-    return true;
-}
-
-void ownership_take(addr_t start)
-{
-    struct deed deed = look_up(start, true);
-    deed.owner = current;
-    (void)enter(deed);
-    bytes_t size;
-    if (*shadow_of(start) == SHADOW_SENT && size_of(start, &size))
-        shadow_open(start, size);
-}
-
-void ownership_explain(struct finding *finding)
-{
-    if (finding->kind == FINDING_USE_AFTER_TRANSFER)
-        finding->sent = look_up(finding->block.start, false).sent;
+    current->collected += ended->collected;
 }

@@ -1,19 +1,23 @@
-/* Which task owns which block. A block that main() has allocated, and not sent, has no owner. */
+/* Which task owns what. A block that main() has allocated, and not sent, has no owner.
+ * Each function acts for the running task. */
 #pragma once
 
-#include "heap/finding.h"
-#include "kernel/scheduler/scheduler.h"
+#include "kernel/scheduler/deeds.h"
 
+/* From now on, each allocation of a task is entered, and counts against its limit. */
 void ownership_start(void);
 
-/* These are for the running task. The second ends it if it owns more than its limit. */
+/* Ends the task if it owns more than its limit, or would with `more`. */
+void ownership_check_limit(bytes_t more, site_t site);
+
+/* A reset of an arena is not heard of, so until this is called a total may be too high. */
+void ownership_recount_arenas(void);
+
 void ownership_free_all(site_t site);
-void ownership_check_limit(site_t site);
 void ownership_inherit(const struct cordon_task *ended);
 
-/* The block is nobody's, and may not be touched, until it is taken. False after a finding. */
-bool ownership_give_up(addr_t start, site_t site);
-void ownership_take(addr_t start);
+/* Frees one thing that it owns, whatever its manager. */
+void ownership_dispose(addr_t start, site_t site);
 
-/* Adds to a use-after-transfer where its block was sent. */
-void ownership_explain(struct finding *finding);
+/* A counted object has gone, with no call of free(). */
+void ownership_forget(addr_t start);

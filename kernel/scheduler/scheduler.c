@@ -12,7 +12,9 @@
 #include "kernel/report/verdict.h"
 #include "kernel/scheduler/deeds.h"
 #include "kernel/scheduler/ownership.h"
+#include "kernel/scheduler/safepoints.h"
 #include "kernel/scheduler/spawn.h"
+#include "kernel/scheduler/transfer.h"
 #include "kernel/tasks/life.h"
 
 enum {
@@ -20,10 +22,18 @@ enum {
     EMULATED_SLICE = 20, /* QEMU runs a thousand instructions in each */
     LEAST_SLICE = 2,
     LONGEST_SLICE = 50000,
+    RETRIES_PER_SLICE = 16,
 };
 
 struct cordon_task main_task, *current;
-static bool is_giving_way;
+static uint16_t slice; /* 0 while there is no tick */
+static bool is_giving_way, is_overdue, is_catching_up;
+
+static void set_tick(unsigned microseconds)
+{
+    unsigned hertz = SETTING(systick_hz) ? SETTING(systick_hz) : time_ticks_per_second();
+    tick_start(MAX(microseconds, LEAST_SLICE), hertz / 1000000);
+}
 
 /* ---- Switching */
 
@@ -51,11 +61,15 @@ static void fall_out_of_step(void)
 
 addr_t context_choose(addr_t saved)
 {
-    if (!is_giving_way && !current->diversion && is_runtime_code(context_place(saved))) {
+    bool must_wait = !is_giving_way && !current->diversion && is_runtime_code(context_place(saved));
+    if (must_wait != is_overdue && slice) /* until it can be stopped, the tick comes faster */
+        set_tick(must_wait ? slice / RETRIES_PER_SLICE : slice);
+    if ((is_overdue = must_wait)) {
         fall_out_of_step();
         return saved;
     }
-    is_giving_way = false;
+    current->was_interrupted = !is_giving_way || is_catching_up;
+    is_giving_way = is_catching_up = false;
     current->saved = saved;
     current->saved_errno = errno;
     if (!current->diversion)
@@ -70,16 +84,19 @@ addr_t context_choose(addr_t saved)
 
 /* ---- Waiting */
 
+static void visit_waiters(void (*visit)(const char *role, unsigned index, site_t site))
+{
+    EACH_TASK (task)
+        if (task->state == TASK_WAITING)
+            visit("waits", 0, task->waits_at);
+}
+
 static void report_deadlock(void *unused)
 {
     (void)unused;
-    struct backtrace waiters = {0};
-    EACH_TASK (task)
-        if (task->state == TASK_WAITING && waiters.count < MOST_FRAMES)
-            waiters.frames[waiters.count++] = task->waits_at;
-    struct finding finding = {FINDING_DEADLOCK, ACTION_OTHER, waiters.frames[0],
+    struct finding finding = {FINDING_DEADLOCK, ACTION_OTHER, main_task.waits_at,
                               .detail = "every task waits, and nothing can wake one"};
-    (void)verdict_add(&finding, &waiters);
+    (void)verdict_add(&finding, &(struct backtrace){0});
     port_stop_at_finding();
 }
 
@@ -138,10 +155,19 @@ static bool can_wait(void)
 
 static void sleep_for(uint64_t microseconds)
 {
+    static const char never; /* an event that nobody wakes for */
     if (can_wait())
-        (void)scheduler_wait(&current->deadline, scheduler_deadline(microseconds), NO_SITE);
+        (void)scheduler_wait(&never, scheduler_deadline(microseconds), NO_SITE);
     else
         clock_sleep(microseconds);
+}
+
+static void catch_up(void)
+{
+    if (is_overdue && can_wait()) {
+        is_catching_up = true;
+        scheduler_give_way();
+    }
 }
 
 /* ---- Starting */
@@ -154,18 +180,36 @@ bool scheduler_is_in_task(void)
 static void forget(void)
 {
     tasks.scheduler = NULL;
+    slice = 0;
+    is_overdue = false;
 }
 
 static void set_slice(unsigned microseconds)
 {
-    unsigned hertz = SETTING(systick_hz) ? SETTING(systick_hz) : time_ticks_per_second();
-    tick_start(MIN(MAX(microseconds, LEAST_SLICE), LONGEST_SLICE), hertz / 1000000);
+    set_tick(slice = MIN(MAX(microseconds, LEAST_SLICE), LONGEST_SLICE));
+}
+
+static void pause(bool is_paused)
+{
+    if (slice)
+        tick_pause(is_paused);
 }
 
 void scheduler_start(void)
 {
-    static const struct scheduler scheduler = {spawn_contain_finding, spawn_contain_fault,
-                                               ownership_explain, sleep_for, spawn_list};
+    static const struct scheduler scheduler = {
+        .contain_finding = spawn_contain_finding,
+        .contain_fault = spawn_contain_fault,
+        .explain = transfer_explain,
+        .visit_waiters = visit_waiters,
+        .list = spawn_list,
+        .sleep = sleep_for,
+        .catch_up = catch_up,
+        .pause = pause,
+        .forget_object = ownership_forget,
+        .before_object = safepoints_before_object,
+        .before_collection = safepoints_await,
+    };
     static struct reset_hook hook = {.forget = forget};
     main_task = (struct cordon_task){&main_task};
     current = &main_task;

@@ -1,7 +1,8 @@
 /* Cordon's own scheduler: round robin, and pre-emptive.
  *
- * A task is never pre-empted inside Cordon or libc. So, as in a kernel that is not pre-emptive
- * itself, nothing in this folder needs a lock against another task, and neither does stdio. */
+ * A task is never pre-empted inside Cordon or libc. So, as in a kernel that is not
+ * pre-emptive itself, nothing in this folder needs a lock against another task, and neither does
+ * stdio. */
 #pragma once
 
 #include "kernel/tasks/task.h"
@@ -16,9 +17,11 @@ struct cordon_task {
         TASK_ENDED,
     } state;
     addr_t saved; /* its stack pointer, between turns */
-    void (*diversion)(
-        void); /* its next turn starts here: below `saved`, or else on an empty stack */
+    /* Its next turn starts here: below `saved`, or else on an empty stack. */
+    void (*diversion)(void);
     int saved_errno;
+    bool was_interrupted; /* its last turn was ended by the tick */
+    bool uses_collector, awaits_safepoints;
 
     const void *waits_for;
     site_t waits_at;
@@ -29,6 +32,7 @@ struct cordon_task {
     int (*body)(void *argument);
     void *argument;
     bytes_t limit, owned;
+    bytes_t collected; /* the part of `owned` that is the collector's, garbage included */
     unsigned restarts;
     struct cordon_outcome outcome;
 };
@@ -53,6 +57,12 @@ void scheduler_wake(const void *event);
 void scheduler_give_way(void);
 
 uint64_t scheduler_deadline(uint64_t microseconds);
+
+static inline void scheduler_set_collected(struct cordon_task *task, bytes_t bytes)
+{
+    task->owned += bytes - task->collected;
+    task->collected = bytes;
+}
 
 #define EACH_TASK(task)                                                                            \
     for (struct cordon_task * (task) = &main_task; (task);                                         \

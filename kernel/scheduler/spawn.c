@@ -53,15 +53,18 @@ addr_t spawn_stack_top(struct cordon_task *task)
 _Noreturn void spawn_kill(int reason, site_t site)
 {
     irq_unlock(0);
+    mem_release_holds(); /* a finding may have stopped it inside Cordon */
+    current->port->is_ending = true;
     if (jump_hook)
         jump_hook->unwind(0, site);
     ownership_free_all(site);
-    current->port->silenced = 0;
+    current->port->is_ending = current->uses_collector = false;
+    task_abandon_work(current->port);
     if (reason == CORDON_OUT_OF_MEMORY && current->restarts) {
         current->restarts--;
         scheduler_give_way(); /* so that no task can keep the others from their turn */
         current->diversion = run_body;
-        context_switch_soon();
+        context_switch_soon(); /* which does not return */
     }
     finish((struct cordon_outcome){reason});
 }
@@ -159,7 +162,7 @@ PUBLIC struct cordon_outcome cordon_join(struct cordon_task *task)
     task_end(task->port);
     ownership_inherit(task);
     unmap(task->pages);
-    ownership_check_limit(CALLER);
+    ownership_check_limit(0, CALLER);
     return outcome;
 }
 
@@ -176,6 +179,7 @@ void spawn_list(void)
     static const char *const states[] = {"ready", "waiting", "ended"};
     emulator_ignore();
     say("task                    state    stack used   stack size  bytes owned\n");
+    ownership_recount_arenas();
     EACH_TASK (task)
         if (task->port)
             say("%-23s %-8s %10u %12u %12u\n", task->port->name,

@@ -105,6 +105,12 @@ void task_announce(struct task *task)
     stack_check_follow(task);
 }
 
+void task_abandon_work(struct task *task)
+{
+    task->silenced = task->statics = 0;
+    memset(task->exceptions, 0, sizeof task->exceptions);
+}
+
 void task_end(struct task *task)
 {
     irq_state state = irq_lock();
@@ -112,7 +118,8 @@ void task_end(struct task *task)
     task->stack = (struct range){0};
     task->handle = task->saved_sp = NULL;
     task->caller = NO_SITE;
-    task->silenced = task->is_ending = 0;
+    task->is_ending = false;
+    task_abandon_work(task);
     if (task == tasks.announced)
         task_announce(NULL);
     irq_unlock(state);

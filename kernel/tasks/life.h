@@ -15,6 +15,9 @@ struct task *task_begin(struct range stack, const char *name);
 /* From now on this task is the one that runs. NULL if that is not known. */
 void task_announce(struct task *task);
 
+/* Forgets what it was in the middle of. */
+void task_abandon_work(struct task *task);
+
 /* It will never run again. */
 void task_end(struct task *task);
 

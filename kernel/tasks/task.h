@@ -14,6 +14,8 @@ struct task {
     uint8_t number;         /* for sites */
     uint8_t silenced;       /* how deep it is in cordon_suppress_begin() */
     bool is_ending;         /* it has deleted itself, and is still running */
+    uint8_t statics;        /* of C++, that it is in the middle of initialising */
+    void *exceptions[3];    /* what C++ keeps for each thread */
     char name[24];
 };
 
@@ -26,8 +28,16 @@ struct scheduler {
     /* After a fault. If that was a task's, it ends, and this does not return. */
     void (*contain_fault)(void);
     void (*explain)(struct finding *finding);
-    void (*sleep)(uint64_t microseconds);
+    void (*visit_waiters)(void (*visit)(const char *role, unsigned index, site_t site));
     void (*list)(void);
+
+    void (*sleep)(uint64_t microseconds);
+    void (*catch_up)(void);        /* ends the turn, if a tick has found it inside libc */
+    void (*pause)(bool is_paused); /* its tick, while the host is waited for */
+
+    void (*forget_object)(addr_t start);                              /* a count has reached zero */
+    void (*before_object)(bytes_t size, bytes_t in_use, site_t site); /* of the collector's */
+    void (*before_collection)(void);
 };
 
 extern struct tasks {

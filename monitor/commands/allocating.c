@@ -1,7 +1,6 @@
 /* Commands that allocate and free, through the same entry and exit as a program. */
 #include <string.h>
 
-#include "heap/objects/promote.h"
 #include "kernel/api/managers.h"
 #include "kernel/malloc/allocation.h"
 #include "kernel/report/heap_reports.h"
@@ -93,7 +92,7 @@ void command_promote(struct call *call)
     void *arena = pointer_to(words_optional(&call->words, "the arena", 0));
     struct manager *to = arena ? manager_named_by(arena) : call->bench->heap;
     if (command_may_give(call))
-        command_give(call, pointer_to(promote(object, NULL, to, call->site)));
+        command_give(call, pointer_to(manager_promote(object, NULL, to, call->site)));
 }
 
 void command_release(struct call *call)

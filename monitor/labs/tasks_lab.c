@@ -31,6 +31,7 @@ struct worker {
     addr_t operand;
     struct call call; /* a copy, as the task may wait while other commands come and go */
     bool has_started;
+    unsigned told; /* the task's state, as the student knows it */
 };
 
 struct state {
@@ -63,7 +64,7 @@ static int work(void *argument)
         else if (order == ORDER_FREE)
             release(pointer_to(worker->operand), site);
         else if (order == ORDER_SEND)
-            (void)channel_send(worker->channel, pointer_to(worker->operand), CORDON_FOREVER, site);
+            (void)channel_send(worker->channel, &worker->operand, CORDON_FOREVER, site);
         else if (order == ORDER_RECEIVE)
             give(&worker->call, channel_receive(worker->channel, CORDON_FOREVER, site));
         else if (order == ORDER_RETURN)
@@ -73,6 +74,16 @@ static int work(void *argument)
 
 /* ---- In the monitor */
 
+static void tell_of_change(struct worker *worker)
+{
+    const struct cordon_task *task = worker->task;
+    if (task->state == TASK_WAITING && worker->told != TASK_WAITING)
+        say("%s waits for the channel\n", task->port->name);
+    if (task->outcome.reason == CORDON_OUT_OF_MEMORY && worker->told != TASK_ENDED)
+        say("%s went past its limit, lost all its blocks, and has ended\n", task->port->name);
+    worker->told = task->state;
+}
+
 /* To the tasks, the lab's heap is the default one. */
 static void let_tasks_run(struct state *state)
 {
@@ -81,6 +92,9 @@ static void let_tasks_run(struct state *state)
     for (unsigned turn = 0; turn < TURNS; turn++)
         cordon_yield();
     default_manager = students;
+    for (struct worker *worker = state->workers; worker < state->workers + WORKERS; worker++)
+        if (worker->task)
+            tell_of_change(worker);
 }
 
 static struct worker *worker_named(struct state *state, const char *name)
@@ -222,7 +236,7 @@ static const struct workshop workshop = {
     obey,
     show,
     stop,
-    .commands = "spawn NAME [LIMIT [RESTARTS]]\n"
+    .commands = "spawn NAME [LIMIT [RESTARTS]], for up to two tasks\n"
                 "as NAME       the task that does the next four\n"
                 "a = malloc N, free a, send a, b = receive\n"
                 "join NAME     have it return, and say how it ended\n"

@@ -16,7 +16,7 @@ LAYOUT := ram_start=0x20000000 ram_end=0x20400000 shadow=0x20010000 \
     globals_end=0x200a0000 region_start=0x200a0000 region_end=0x20400000 code_start=0x1000 \
     code_end=0x4000 mailbox_start=0 mailbox_end=0 image_id_start=0 image_id_end=0
 LINK := -no-pie $(SANITIZE) $(LAYOUT:%=-Wl,--defsym=cordon_%) -lm
-BOARD_NAMES := board_init board_uart_put board_uart_poll time_ticks time_ticks_per_second time_seconds
+BOARD_NAMES := time_align board_init board_uart_put board_uart_poll time_ticks time_ticks_per_second time_seconds
 
 all: build/host/m3/unit build/host/m0/unit
 

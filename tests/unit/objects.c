@@ -179,9 +179,9 @@ static void expect_compaction(struct gc *gc, const bool *is_pinned, bool is_shor
     for (unsigned i = 0; i < graph.reached_count; i++) {
         unsigned id = graph.reached[i];
         addr_t was = before[id], is = graph.found_at[id];
-        bool stays = is_pinned[id] || range_holds(gc->nursery, was);
+        bool stays = is_pinned[id], slides = is_short && !range_holds(gc->nursery, was);
         EXPECT(is_usable(is, type_of(is)->size) && !is_usable(is + type_of(is)->size, 1));
-        EXPECT(stays ? is == was : is_short ? is >= was : *shadow_of(was) == SHADOW_FREED);
+        EXPECT(stays ? is == was : slides ? is >= was : *shadow_of(was) == SHADOW_FREED);
         EXPECT(manager_of(is) == manager);
     }
 }

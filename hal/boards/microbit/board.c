@@ -28,6 +28,7 @@ enum {
     UART_FIFO_DEPTH = 6,
 
     TIMER_START = 0x40008000,
+    TIMER_STOP = 0x40008004,
     TIMER_CAPTURE0 = 0x40008040,
     TIMER_MODE = 0x40008504,
     TIMER_BITMODE = 0x40008508,
@@ -137,6 +138,12 @@ unsigned time_ticks(void)
 {
     mmio_write(TIMER_CAPTURE0, 1);
     return mmio_read(TIMER_CC0);
+}
+
+void time_align(void)
+{
+    mmio_write(TIMER_STOP, 1);
+    mmio_write(TIMER_START, 1);
 }
 
 unsigned time_ticks_per_second(void)

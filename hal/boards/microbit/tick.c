@@ -33,3 +33,8 @@ void tick_start(unsigned microseconds, unsigned megahertz)
     nvic_write(NVIC_ENABLE, TIMER_IRQ);
     mmio_write(TIMER_START, 1);
 }
+
+void tick_pause(bool is_paused)
+{
+    mmio_write(is_paused ? TIMER_STOP : TIMER_START, 1);
+}

@@ -21,9 +21,15 @@ static uint64_t ticks_since_last_reading(void)
     return laps << 32 | ticks;
 }
 
+WEAK void time_align(void)
+{
+}
+
 static uint64_t advance(bool counts)
 {
     irq_state state = irq_lock();
+    if (!counts || !clock.started)
+        time_align();
     uint64_t elapsed = ticks_since_last_reading();
     uint64_t total = clock.total += counts && clock.started ? elapsed : 0;
     irq_unlock(state);

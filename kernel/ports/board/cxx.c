@@ -1,7 +1,7 @@
 /* What C++ needs on a board. Linked only with C++. */
 #include <stdarg.h>
 
-#include "hal/machine.h"
+#include "kernel/tasks/task.h"
 
 int __wrap_vsnprintf(char *to, size_t size, const char *text, va_list arguments);
 
@@ -26,3 +26,70 @@ __attribute__((constructor(101))) static void describe_uncaught_exceptions(void)
 }
 
 PUBLIC void *__dso_handle;
+
+/* ---- libstdc++ is built for one thread. These give each task what a thread would have. */
+
+PUBLIC void *__cxa_get_globals(void)
+{
+    static __typeof__(tasks.all->exceptions) outside_tasks;
+    struct task *task = task_running();
+    return task ? task->exceptions : outside_tasks;
+}
+PUBLIC void *__cxa_get_globals_fast(void) __attribute__((alias("__cxa_get_globals")));
+
+/* Of a function's static. The first two bytes are libstdc++'s. */
+struct guard {
+    bool is_done, is_busy;
+    uint8_t task; /* its number, or 0 */
+};
+
+PUBLIC int __real___cxa_guard_acquire(struct guard *guard);
+PUBLIC void __real___cxa_guard_release(struct guard *guard);
+PUBLIC void __real___cxa_guard_abort(struct guard *guard);
+
+static bool is_still_initialising(unsigned number)
+{
+    const struct task *task = tasks.all;
+    while (task && !(task->number == number && task->statics))
+        task = task->next;
+    return task || !number;
+}
+
+PUBLIC int __wrap___cxa_guard_acquire(struct guard *guard)
+{
+    struct task *task = task_running();
+    uint8_t number = task ? task->number : 0;
+    while (guard->is_busy && tasks.scheduler) {
+        if (!is_still_initialising(guard->task))
+            guard->is_busy = false; /* a finding has ended it */
+        else if (guard->task != number)
+            tasks.scheduler->sleep(100);
+        else
+            break;
+    }
+    if (!__real___cxa_guard_acquire(guard))
+        return 0;
+    guard->task = number;
+    if (task)
+        task->statics++;
+    return 1;
+}
+
+static void end_initialisation(void)
+{
+    struct task *task = task_running();
+    if (task)
+        task->statics--;
+}
+
+PUBLIC void __wrap___cxa_guard_release(struct guard *guard)
+{
+    end_initialisation();
+    __real___cxa_guard_release(guard);
+}
+
+PUBLIC void __wrap___cxa_guard_abort(struct guard *guard)
+{
+    end_initialisation();
+    __real___cxa_guard_abort(guard);
+}

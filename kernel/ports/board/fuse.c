@@ -6,6 +6,7 @@
 #include "kernel/ports/settings.h"
 #include "kernel/report/report.h"
 #include "kernel/report/verdict.h"
+#include "kernel/tasks/task.h"
 
 enum {
     SCAN_STACK = 1280 /* the bytes of stack that a look at the heap takes */
@@ -27,6 +28,8 @@ static void report_fuse(const struct trap *trap)
 {
     struct backtrace backtrace;
     backtrace_of_trap(&backtrace, &trap->registers);
+    if (backtrace.count && tasks.announced && !trap->on_main_stack)
+        backtrace.frames[0] = site_with_task(backtrace.frames[0], tasks.announced->number);
     report_begin();
     print(PRINTER_TO(CHANNEL_REPORT),
           "cordon: the fuse blew after %llu instructions (--max-steps)\n", max_steps());

@@ -10,6 +10,7 @@
 #include "kernel/report/report.h"
 #include "kernel/report/uninitialised.h"
 #include "kernel/report/verdict.h"
+#include "kernel/tasks/task.h"
 
 volatile bool cordon_fuse_request;
 
@@ -126,6 +127,8 @@ void system_announce_end(int status)
 void port_pause(void)
 {
     countdown_pause();
+    if (tasks.scheduler)
+        tasks.scheduler->pause(true);
     if (SETTING(emulated)) /* how long the host takes is no part of the run */
         clock_pause();
 }
@@ -134,6 +137,8 @@ void port_resume(void)
 {
     if (SETTING(emulated))
         clock_resume();
+    if (tasks.scheduler)
+        tasks.scheduler->pause(false);
     countdown_resume();
 }
 

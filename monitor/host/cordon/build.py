@@ -133,6 +133,7 @@ class Build:
                 "or `apt install libstdc++-arm-none-eabi-newlib`"
             )
         wrap = "-Wl,--wrap=_ZSt24__throw_out_of_range_fmtPKcz"
+        wrap += "".join(f",--wrap=__cxa_guard_{verb}" for verb in ("acquire", "release", "abort"))
         group = ["-Wl,-u_ZdlPv,--start-group", "-lcordon", library, "-Wl,--end-group"]
         return [os.path.join(self.board.folder, "cxx.o"), wrap, *group]
 

@@ -1,0 +1,91 @@
+#include "kernel/scheduler/transfer.h"
+
+#include "heap/arena/arena.h"
+#include "heap/objects/refcount.h"
+#include "kernel/api/scope.h"
+#include "kernel/report/verdict.h"
+
+/* A root, or a field of a counted object. */
+static bool is_counted_slot(const addr_t *slot, struct manager *counted)
+{
+    const struct cordon_scope *root = scopes.roots;
+    while (root && root->subject != slot)
+        root = root->next;
+    return root || (is_shadowed(address_of(slot)) && manager_of(address_of(slot)) == counted);
+}
+
+static bool is_scopes(const struct manager *arena)
+{
+    const struct cordon_scope *scope = scopes.arenas;
+    while (scope && scope->subject != arena)
+        scope = scope->next;
+    return scope;
+}
+
+/* Why it cannot be sent, or NULL. */
+static const char *obstacle(const struct manager *manager, struct deed deed)
+{
+    if (deed.kind == DEED_COLLECTED)
+        return "a send of a collected object, which may move";
+    if (deed.kind == DEED_ARENA && is_scopes(manager))
+        return "a send of an open scope's arena";
+    return NULL;
+}
+
+static bool refuse(enum finding_kind kind, const char *why, addr_t start, site_t site)
+{
+    finding_raise(
+        &(struct finding){kind, ACTION_OTHER, site, start, .culprit = start, .detail = why});
+    return false;
+}
+
+bool transfer_give_up(const addr_t *slot, site_t site)
+{
+    addr_t start = *slot;
+    struct manager *manager = is_shadowed(start) ? manager_of(start) : NULL;
+    bytes_t size = 0;
+    bool is_arena = manager && deeds_key(manager, start) != start;
+    if (is_arena ? as_arena(manager)->released
+                 : !manager || !manager->ops->size_of(manager, start, &size)) {
+        if (is_arena || (manager && *shadow_of(start) == SHADOW_FREED))
+            return refuse(FINDING_USE_AFTER_FREE, "a send", start, site);
+        return refuse(FINDING_INVALID_FREE, "a send of no block", start, site);
+    }
+    struct deed deed = deeds_draw_up(manager, start, size);
+    if (transfer_forbids(deeds_look_up(deed.key)))
+        return refuse(FINDING_USE_AFTER_TRANSFER, "a send", start, site);
+    if (obstacle(manager, deed))
+        return refuse(FINDING_INVALID_FREE, obstacle(manager, deed), start, site);
+
+    (void)deeds_take(deed.key);
+    deed.sent = task_site(site);
+    if (!deeds_enter(deed))
+        verdict_refuse("the region has no room left to say who owns a block");
+    if (deed.kind == DEED_COUNTED && !(COUNT_OF(start) && is_counted_slot(slot, manager)))
+        COUNT_OF(start)++; /* the channel has a share: the slot's, if that had one */
+    shadow_poison(start, size, SHADOW_SENT);
+    return true;
+}
+
+void transfer_take(addr_t start)
+{
+    struct manager *manager = manager_of(start);
+    struct deed deed = deeds_take(deeds_key(manager, start));
+    if (!deed.key)
+        return; /* its arena has been reset, and the receiver's first use will say so */
+    deed.owner = current;
+    (void)deeds_enter(deed);
+    if (deed.kind == DEED_COUNTED)
+        COUNT_OF(start)--; /* like a new one, it is to be assigned to a slot */
+    bytes_t size;
+    if (*shadow_of(start) == SHADOW_SENT && manager->ops->size_of(manager, start, &size))
+        shadow_open(start, size);
+}
+
+void transfer_explain(struct finding *finding)
+{
+    if (finding->kind != FINDING_USE_AFTER_TRANSFER)
+        return;
+    addr_t start = finding->block.start ? finding->block.start : finding->address;
+    finding->sent = deeds_look_up(deeds_key(manager_of(start), start)).sent;
+}
