@@ -94,6 +94,12 @@ static struct cursor cursor_at(struct segment *segment, addr_t top)
     return (struct cursor){segment, top, object ? chunk_of_object(object) : 0};
 }
 
+static struct cursor cursor_at_top(struct segment *segment)
+{
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an object is still to be placed */
+    return cursor_at(segment, segment->heap.chunks.limit);
+}
+
 /* This ends, because a chunk fits at least where it is now. */
 static addr_t place(struct cursor *cursor, bytes_t size)
 {
@@ -103,15 +109,14 @@ static addr_t place(struct cursor *cursor, bytes_t size)
         addr_t floor = pinned ? pinned + chunk_size(pinned) : segment->heap.chunks.first;
         if (cursor->top - floor >= size)
             return cursor->top -= size;
-        *cursor = pinned ? cursor_at(segment, pinned)
-                         : cursor_at(segment->next, segment->next->heap.chunks.limit);
+        *cursor = pinned ? cursor_at(segment, pinned) : cursor_at_top(segment->next);
     }
 }
 
 /* Returns the first segment that no object goes to, or NULL. */
 static struct segment *choose_places(struct store *store)
 {
-    struct cursor cursor = cursor_at(store->segments, store->segments->heap.chunks.limit);
+    struct cursor cursor = cursor_at_top(store->segments);
     for (const struct segment *segment = store->segments; segment; segment = segment->next) {
         EACH_OBJECT (object, segment) {
             addr_t chunk = chunk_of_object(object);
