@@ -89,7 +89,8 @@ NODE = "struct node { struct node *next; }; CORDON_TYPE(node, CORDON_FIELD(node,
         ("for (int i = 0; i < 999; i++) CORDON_GC_NEW(node);", 0),
         ("for (int i = 0; i < 99; i++) { CORDON_ARENA_SCOPE(0); shared = malloc(400); }", 0),
         (
-            "void *a = cordon_arena(0); for (int i = 0; i < 99; i++) { assert(cordon_alloc(a, 400)); "
+            "void *a = cordon_arena(0); for (int i = 0; i < 99; i++) { "
+            "assert(cordon_alloc(a, 400)); "
             "cordon_reset(a); } assert(!cordon_alloc(a, 501)); cordon_release(a);",
             0,
         ),
@@ -108,7 +109,8 @@ def test_what_counts_against_a_limit(work, reason, tasks):
 
 
 def test_a_whole_arena_can_be_sent_and_outlives_its_sender(tasks):
-    functions = """int maker(void *_) { void *arena = cordon_arena(0); shared = cordon_alloc(arena, 9);
+    functions = """int maker(void *_) { void *arena = cordon_arena(0); \
+        shared = cordon_alloc(arena, 9);
         *shared = 7; CORDON_SEND(channel, arena); return !malloc(999); }"""
     body = """cordon_join(SPAWN(maker, .limit = 99)); void *arena = cordon_receive(channel);
         int value = *shared; cordon_release(arena); return value;"""
