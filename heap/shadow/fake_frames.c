@@ -1,9 +1,5 @@
 #include "heap/shadow/fake_frames.h"
 
-#include "hal/emulator.h"
-#include "hal/irq.h"
-#include "hal/mem.h"
-
 enum {
     REGION_SHARE = 8, /* for all the rings */
     RING_SHARE = 64,
@@ -12,19 +8,7 @@ enum {
     TRIES = 4, /* slots that a call looks at */
 };
 
-/* The slots of one class, which are taken in turn. It is mapped when it is first needed. */
-struct ring {
-    struct range slots;
-    addr_t next; /* 0 once it is known that there is no room */
-    addr_t pages;
-};
-
-static struct rings {
-    struct mem_lender lender;
-    bytes_t room;
-    unsigned tried; /* a bit for each class */
-    struct ring of[FRAME_CLASSES];
-} * rings;
+struct rings *rings;
 
 void fake_frames_forget(void)
 {
@@ -75,7 +59,7 @@ static bytes_t plan_ring(unsigned size_class)
 {
     bytes_t region = mem_region().end - mem_region().start, slot_size = SMALLEST_SLOT << size_class;
     if (!rings && (rings = pointer_to(mem_map_spare(sizeof *rings)))) {
-        *rings = (struct rings){{give_back_a_ring}, region / REGION_SHARE};
+        *rings = (struct rings){.lender = {give_back_a_ring}, .room = region / REGION_SHARE};
         mem_on_shortage(&rings->lender);
     }
     if (!rings || rings->tried >> size_class & 1)
@@ -106,21 +90,6 @@ COLD static void make_ring(unsigned size_class)
     irq_unlock(state);
 }
 
-HOT addr_t claim_next(struct ring *ring, bytes_t slot_size, addr_t stack)
-{
-    irq_state state = irq_lock();
-    addr_t slot = ring->next;
-    ring->next = slot + slot_size < ring->slots.end ? slot + slot_size : ring->slots.start;
-    if (likely(slot && frame_at(slot)->magic == FRAME_RETIRED)) {
-        frame_at(slot)->magic = FRAME_LIVE;
-        frame_at(slot)->stack = stack;
-    } else {
-        slot = 0;
-    }
-    irq_unlock(state);
-    return slot;
-}
-
 /* An epilogue says "retired" first, and may be interrupted before it has poisoned the rest. */
 static bool is_poisoned(addr_t slot, bytes_t slot_size)
 {
@@ -130,35 +99,19 @@ static bool is_poisoned(addr_t slot, bytes_t slot_size)
     return codes == end;
 }
 
-__attribute__((noinline)) static addr_t claim_with_care(unsigned size_class, addr_t stack)
+addr_t fake_frames_claim_with_care(unsigned size_class, addr_t stack)
 {
     if (!rings || !(rings->tried >> size_class & 1))
         make_ring(size_class);
     bytes_t slot_size = SMALLEST_SLOT << size_class;
     for (unsigned tries = rings && rings->of[size_class].next ? TRIES : 0; tries; tries--) {
-        addr_t slot = claim_next(&rings->of[size_class], slot_size, stack);
+        addr_t slot = fake_frames_claim_next(&rings->of[size_class], slot_size, stack);
         if (slot && is_poisoned(slot, slot_size))
             return slot;
         if (slot)
             frame_at(slot)->magic = FRAME_RETIRED;
     }
     return 0;
-}
-
-addr_t fake_frames_take(unsigned size_class, bytes_t size, addr_t stack, bool is_alone)
-{
-    addr_t slot = 0;
-    if (likely(is_alone && rings))
-        slot = claim_next(&rings->of[size_class], SMALLEST_SLOT << size_class, stack);
-    if (unlikely(!slot) && !(slot = claim_with_care(size_class, stack)))
-        return 0;
-    /* A frame is a multiple of 32 bytes, so its shadow is whole words. */
-    volatile unsigned *codes = (unsigned *)shadow_of(slot), *end = codes + size / 32;
-    do
-        *codes++ = SHADOW_OPEN;
-    while (codes < end);
-    emulator_ask(EMULATOR_NEW_FRAME, pointer_to(slot), size);
-    return slot;
 }
 
 void fake_frames_abandon(struct range stack)

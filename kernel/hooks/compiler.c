@@ -33,7 +33,7 @@ PUBLIC const int __asan_option_detect_stack_use_after_return = 1;
     PUBLIC void __asan_stack_free_##class(addr_t frame, bytes_t size)                              \
         __attribute__((alias("retire_frame")));
 
-__attribute__((noinline)) static addr_t take_frame(bytes_t size, addr_t stack, unsigned class)
+HOT addr_t take_frame(bytes_t size, addr_t stack, unsigned class)
 {
     if (!port_is_checking())
         return 0;

@@ -19,9 +19,11 @@ void fake_frames_forget(void)
 {
 }
 
-addr_t fake_frames_take(unsigned size_class, bytes_t size, addr_t stack, bool is_alone)
+struct rings *rings;
+
+addr_t fake_frames_claim_with_care(unsigned size_class, addr_t stack)
 {
-    (void)size_class, (void)size, (void)stack, (void)is_alone;
+    (void)size_class, (void)stack;
     return 0;
 }
 
