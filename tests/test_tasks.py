@@ -1,5 +1,6 @@
 """Cordon's own tasks and channels."""
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import BOARDS, TESTS, cordon
@@ -64,14 +65,17 @@ def test_a_deadlock_names_more_tasks_than_a_backtrace_has_frames(tasks):
     assert done.kinds == ["deadlock"] and done.err.count("in task `reader`") == 20
 
 
-def test_the_clock_repeats_exactly_on_microbit(tasks):
+def test_the_clock_repeats_exactly_on_microbit(program):
     sleeper = """int sleeper(void *_) { unsigned hash = 0; struct timespec now;
         for (int i = 0; i < 300; i++, usleep(1))
             clock_gettime(CLOCK_MONOTONIC, &now), hash = hash * 31 + now.tv_nsec;
         return hash; }"""
     body = 'SPAWN(sleeper); printf("%d", cordon_join(SPAWN(sleeper)).value);'
     head = "#include <time.h>\n#include <unistd.h>\n"
-    assert len({tasks(body, head + sleeper, "--board=microbit").out or n for n in range(3)}) == 1
+    source = program(body, BEFORE + head + sleeper)
+    with ThreadPoolExecutor(6) as pool:  # a busy host is what would make them differ
+        runs = list(pool.map(lambda _: cordon("run", "--board=microbit", source), range(6)))
+    assert runs[0].out and {run.out for run in runs} == {runs[0].out}
 
 
 def test_a_long_memset_does_not_keep_the_others_from_their_turn(tasks):
