@@ -22,6 +22,7 @@ void mem_init(struct range region)
     mem.top_start = region.end;
     mem.holes = 0;
     mem.lenders = NULL;
+    mem.lower_bottom = NULL;
 }
 
 void mem_on_shortage(struct mem_lender *lender)
@@ -92,6 +93,8 @@ addr_t mem_map(bytes_t size)
     do
         start = mem_map_spare(size);
     while (!start && reclaim());
+    if (!start && mem.lower_bottom && mem.lower_bottom(mem.top_start - round_up(size, MEM_PAGE)))
+        start = mem_map_spare(size);
     return start;
 }
 

@@ -22,12 +22,13 @@ struct mem_lender {
     unsigned holds; /* the lender's own count of calls that are using those pages */
 };
 
-/* Only mem.c writes this. */
+/* Only mem.c, and the functions here, write this. */
 extern struct mem {
     struct range region;
     addr_t bottom_end, top_start;
     addr_t holes;
     struct mem_lender *lenders;
+    bool (*lower_bottom)(addr_t end); /* the last resort of mem_map(); may be NULL */
 } mem;
 
 static inline struct range mem_region(void)
@@ -49,6 +50,18 @@ static inline bytes_t mem_untouched(void)
 
 /* Maps the region from its start up to `end`. False if other pages are in the way. */
 bool mem_map_bottom(addr_t end);
+
+/* The bottom's owner gives back what lies from `end` up. */
+static inline void mem_unmap_bottom(addr_t end)
+{
+    mem.bottom_end = end;
+}
+
+/* `lower` is asked to have the bottom end at `end` or below, and answers whether it has. */
+static inline void mem_on_last_resort(bool (*lower)(addr_t end))
+{
+    mem.lower_bottom = lower;
+}
 
 /* Maps `size` bytes, rounded up to pages, near the top. 0 if there is no room. */
 addr_t mem_map(bytes_t size);

@@ -35,6 +35,11 @@ def test_managers_mix_with_an_unguarded_heap(heap):
     assert done.returncode == 0, done.err
 
 
+def test_the_fast_heap_gives_room_back_too():
+    source = TESTS / "managers/malloc_gives_room_back.c"
+    assert cordon("run", "--heap=fast", "--board=microbit", source).returncode == 0
+
+
 @pytest.mark.parametrize("name", REAL_PROGRAMS)
 def test_real_program_prints_what_a_host_build_prints(name, tmp_path):
     inputs = real_program(name, tmp_path)

@@ -121,6 +121,45 @@ def test_a_whole_arena_can_be_sent_and_outlives_its_sender(tasks):
     assert tasks(body, functions).returncode == 7
 
 
+@pytest.mark.parametrize("use", ["*shared = 1;", "cordon_alloc(copy, 1);", "cordon_reset(copy);"])
+def test_an_arena_in_a_channel_cannot_be_used(use, tasks):
+    body = f"""void *arena = cordon_arena(0), *copy = arena; shared = cordon_alloc(arena, 9);
+        CORDON_SEND(channel, arena);
+        {use}"""
+    done = tasks(body, "")
+    assert done.kinds == ["use-after-transfer"] and re.search(r"sent +main +\S+:2", done.err)
+
+
+@pytest.mark.parametrize("heap", ["guarded", "fast", "segregated"])
+def test_a_received_block_fits_its_limit_and_any_but_its_sender_may_free_it(heap, tasks):
+    functions = """int maker(void *_) { char *p = malloc(50); return !CORDON_SEND(channel, p); }
+        int taker(void *_) { shared = cordon_receive(channel); shared[49] = 1; return 0; }
+        int freer(void *_) { free(shared); return 0; }"""
+    body = """int reason = cordon_join(SPAWN(maker)).reason;
+        reason += cordon_join(SPAWN(taker, .limit = 50)).reason + cordon_join(SPAWN(freer)).reason;
+        shared = memset(malloc(300), 0, 300); return reason;"""
+    done = tasks(body, functions, "--heap", heap)
+    assert (done.returncode, done.kinds) == (0, [])
+
+
+def test_a_task_that_is_ended_takes_a_received_list_along_but_not_the_environment(tasks):
+    functions = f"""{NODE} int taker(void *_) {{ setenv("A", "B", 1); cordon_receive(channel);
+        return !malloc(999); }}"""
+    body = """struct node *list = CORDON_RC_NEW(node); \
+        CORDON_RC_SET(list->next, CORDON_RC_NEW(node));
+        CORDON_SEND(channel, list); cordon_join(SPAWN(taker, .limit = 99));
+        printf("%s %zu", getenv("A"), cordon_used(cordon_rc_region()));"""
+    done = tasks(body, functions)
+    assert (done.returncode, done.out) == (0, "B 0")
+
+
+def test_a_collection_waits_for_a_task_that_has_not_yet_rooted_its_object(tasks):
+    functions = f"""{NODE} int slow(void *_) {{ struct node *fresh = CORDON_GC_NEW(node);
+        for (volatile int i = 0; i < 20000; i++) fresh->next = 0; return 0; }}"""
+    body = "void *task = SPAWN(slow); cordon_yield(); cordon_gc_compact(); cordon_join(task);"
+    assert tasks(body, functions).returncode == 0
+
+
 def test_what_a_task_leaves_passes_to_its_joiner_and_counts_there(tasks, tmp_path):
     functions = """int child(void *_) { shared = malloc(2000); return 0; }
         int parent(void *_) { char *text; size_t size;
@@ -170,11 +209,17 @@ def test_stacks_are_checked_and_are_roots_as_channels_are(tasks):
             "heap-use-after-free",
         ),
         ("cordon_channel_free(channel); cordon_close(channel);", "heap-use-after-free"),
+        (
+            "SPAWN(wait); cordon_yield(); cordon_channel_free(channel); cordon_channel(2); "
+            "cordon_yield();",
+            "heap-use-after-free",
+        ),
         ('char *p = "text"; CORDON_SEND(channel, p);', "invalid-free"),
     ],
 )
 def test_misuse_is_a_finding(body, kind, tasks):
-    assert tasks(body, "int f(void *_) { return 0; }").kinds == [kind]
+    functions = "int f(void *_) { return 0; } int wait(void *_) { cordon_receive(channel); }"
+    assert tasks(body, functions).kinds == [kind]
 
 
 def test_an_image_without_tasks_has_no_scheduler(program, tmp_path):

@@ -194,6 +194,16 @@ void chunks_merge_all(struct chunks *chunks, irq_state state)
     free_spare(chunks);
 }
 
+void chunks_retreat(struct chunks *chunks, irq_state state)
+{
+    chunks_merge_all(chunks, state);
+    advance(chunks, join_previous(chunks, chunks->bump), 0);
+    if (chunks->opens_shadow)
+        shadow_poison(chunks->bump + TAG_BYTES, chunks->mapped_end - chunks->bump, SHADOW_RED_ZONE);
+    chunks->mapped_end = chunks->run_end = chunks->bump;
+    mem_unmap_bottom(chunks->bump + TAG_BYTES);
+}
+
 addr_t chunks_take_at_any_cost(struct chunks *chunks, bytes_t size, irq_state state)
 {
     chunks_merge_all(chunks, state);

@@ -153,5 +153,9 @@ void chunks_trim(struct chunks *chunks, addr_t chunk, bytes_t skip, bytes_t size
 /* Grows a plain chunk to `size` bytes in place, if what follows it is unused. */
 bool chunks_extend(struct chunks *chunks, addr_t chunk, bytes_t size, irq_state state);
 
+/* For chunks that are mapped as they grow: moves the bump pointer back over the unused ones at the
+ * top, and gives their memory to `mem`. No other call may be under way. */
+void chunks_retreat(struct chunks *chunks, irq_state state);
+
 /* Makes every unused chunk free, so that tags alone describe them all. */
 void chunks_merge_all(struct chunks *chunks, irq_state state);

@@ -8,6 +8,7 @@
 #include "kernel/api/managers.h"
 #include "kernel/api/scope.h"
 #include "kernel/malloc/observers.h"
+#include "kernel/malloc/retreat.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/report/verdict.h"
 
@@ -32,6 +33,8 @@ void *arenas_create(void *buffer, size_t size, site_t site)
     static struct reset_hook hook = {.forget = arena_forget_retired};
     port_ensure_started();
     runtime_on_reset(&hook);
+    if (site_kind(site) == SITE_CODE) /* the monitor's heap is left as its user has made it */
+        retreat_allow();
     struct arena *arena = NULL;
     if (!buffer)
         arena = arena_create(size);
@@ -74,7 +77,7 @@ void arenas_end(const void *memory, bool release, site_t site)
                                                         : "release of what is not an arena"});
     else if (release)
         release_whole(arena, site);
-    else
+    else if (!tasks.scheduler || tasks.scheduler->may_use_arena(&arena->manager, site))
         arena_reset(arena, site);
 }
 

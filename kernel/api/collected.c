@@ -25,7 +25,7 @@ static bytes_t bytes_collected_for(const void *task)
     struct marking marking;
     mark_begin(&marking, gc_is_object, NULL);
     for (const struct cordon_scope *root = scopes.roots; root; root = root->next)
-        if (root->task == task || !root->serial)
+        if (root->task == task)
             mark_reach(&marking, WORD(address_of(root->subject)));
     return gc_measure(collected, &marking);
 }

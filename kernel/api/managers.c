@@ -10,6 +10,7 @@
 #include "kernel/include/cordon.h"
 #include "kernel/malloc/allocation.h"
 #include "kernel/malloc/observers.h"
+#include "kernel/malloc/retreat.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/report/verdict.h"
 
@@ -32,6 +33,7 @@ struct manager *manager_named_by(const void *memory)
 void *manager_state_pages(bytes_t size)
 {
     port_ensure_started();
+    retreat_allow();
     size = round_up(sizeof(struct span) + size, MEM_PAGE);
     addr_t start = mem_map(size);
     if (!start)

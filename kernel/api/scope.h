@@ -12,7 +12,7 @@ struct scopes {
     struct cordon_scope *arenas, *roots;
     unsigned serial;
     void (*release_root)(addr_t *slot, site_t site); /* set by `refcount` */
-    /* Set by `gc`: the size of the objects that a task's roots, and the global ones, reach. */
+    /* Set by `gc`: the size of the objects that a task's roots reach. */
     bytes_t (*bytes_collected_for)(const void *task);
 };
 extern struct scopes scopes;

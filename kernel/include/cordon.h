@@ -139,11 +139,11 @@ static const __typeof__(cordon_outcome::CORDON_RETURNED) CORDON_RETURNED =
  * frees all that. What it owns when it returns passes to the one that joins it, once. */
 CORDON_NEEDS_TASK_ struct cordon_task *cordon_spawn(int (*body)(void *), void *argument,
                                                     const struct cordon_task_options *options);
-struct cordon_outcome cordon_join(struct cordon_task *task);
+CORDON_NEEDS_TASK_ struct cordon_outcome cordon_join(struct cordon_task *task);
 
-void cordon_yield(void);
-void cordon_sleep(unsigned milliseconds);
-void cordon_time_slice(unsigned microseconds); /* from 2 to 50,000 */
+CORDON_NEEDS_TASK_ void cordon_yield(void);
+CORDON_NEEDS_TASK_ void cordon_sleep(unsigned milliseconds);
+CORDON_NEEDS_TASK_ void cordon_time_slice(unsigned microseconds); /* from 2 to 50,000 */
 
 /* It holds so many blocks, and at least one. NULL if there is no room. */
 CORDON_NEEDS_TASK_ struct cordon_channel *cordon_channel(size_t capacity);
@@ -154,15 +154,17 @@ CORDON_NEEDS_TASK_ struct cordon_channel *cordon_channel(size_t capacity);
 #define CORDON_SEND(channel, pointer) CORDON_SEND_WITHIN(channel, pointer, CORDON_FOREVER)
 #define CORDON_SEND_WITHIN(channel, pointer, milliseconds)                                         \
     cordon_send(channel, (void *)(&(pointer) + 0 * sizeof((pointer) = NULL)), milliseconds)
-bool cordon_send(struct cordon_channel *channel, void *slot, unsigned milliseconds);
+CORDON_NEEDS_TASK_ bool cordon_send(struct cordon_channel *channel, void *slot,
+                                    unsigned milliseconds);
 
 /* The oldest block. NULL once it is closed and empty (EPIPE), or the time is up (ETIMEDOUT). */
-void *cordon_receive(struct cordon_channel *channel);
-void *cordon_receive_within(struct cordon_channel *channel, unsigned milliseconds);
+CORDON_NEEDS_TASK_ void *cordon_receive(struct cordon_channel *channel);
+CORDON_NEEDS_TASK_ void *cordon_receive_within(struct cordon_channel *channel,
+                                               unsigned milliseconds);
 
-void cordon_close(struct cordon_channel *channel);
+CORDON_NEEDS_TASK_ void cordon_close(struct cordon_channel *channel);
 /* Also frees the blocks that are still in it. */
-void cordon_channel_free(struct cordon_channel *channel);
+CORDON_NEEDS_TASK_ void cordon_channel_free(struct cordon_channel *channel);
 
 /* ---- Ownership, for `cordon analyze` ------------------------------------------------------- */
 

@@ -9,6 +9,7 @@
 #include "heap/guarded/validate.h"
 #include "kernel/malloc/allocation.h"
 #include "kernel/malloc/observers.h"
+#include "kernel/tasks/task.h"
 
 typedef void new_handler(void);
 new_handler *get_new_handler(void) __asm__("_ZSt15get_new_handlerv");
@@ -216,7 +217,8 @@ static void check_family(struct heap_call *call)
             release " of 0x%08x, which came from new", release " of 0x%08x, which came from new[]" \
     }
     static const char *const texts[][4] = {{NULL}, FROM("free"), FROM("delete"), FROM("delete[]")};
-    if (!call->old)
+    const struct task *task = tasks.scheduler ? tasks.announced : NULL;
+    if (!call->old || (task && task->is_ending)) /* then the site is where it was ended */
         return;
     enum family came = family_of(call->old), goes = family_called_at(call->site);
     /* An array of objects that have destructors starts with their count. */

@@ -18,17 +18,21 @@ static bytes_t bytes_for(size_t capacity)
     return sizeof(struct cordon_channel) + capacity * sizeof(addr_t);
 }
 
+static bool raise_gone(const struct cordon_channel *channel, site_t site)
+{
+    finding_raise(&(struct finding){channel ? FINDING_USE_AFTER_FREE : FINDING_NULL, ACTION_OTHER,
+                                    site, .detail = "a use of a channel that is not there"});
+    return false;
+}
+
 /* It may be freed while a task waits for it, so this is asked after every wait too. */
 static bool is_there(const struct cordon_channel *channel, site_t site)
 {
     scheduler_enter();
     addr_t address = address_of(channel);
-    if (range_holds(mem_top(), address) && !*shadow_of(address) &&
-        channel->seal == seal_of(channel))
-        return true;
-    finding_raise(&(struct finding){channel ? FINDING_USE_AFTER_FREE : FINDING_NULL, ACTION_OTHER,
-                                    site, .detail = "a use of a channel that is not there"});
-    return false;
+    return (range_holds(mem_top(), address) && !*shadow_of(address) &&
+            channel->seal == seal_of(channel)) ||
+           raise_gone(channel, site);
 }
 
 enum level {
@@ -41,7 +45,11 @@ static bool wait_while(struct cordon_channel *channel, enum level level, unsigne
                        site_t site)
 {
     uint64_t deadline = NO_DEADLINE;
+    unsigned serial = 0;
     for (bool is_in_time = true; is_there(channel, site);) {
+        if (serial && serial != channel->serial)
+            return raise_gone(channel, site);
+        serial = channel->serial;
         if (channel->is_closed || channel->count != (level == FULL ? channel->capacity : 0))
             return true;
         if (!is_in_time || !milliseconds) {
@@ -67,7 +75,8 @@ PUBLIC struct cordon_channel *cordon_channel(size_t capacity)
         errno = ENOMEM;
         return NULL;
     }
-    *channel = (struct cordon_channel){seal_of(channel), capacity};
+    static unsigned made;
+    *channel = (struct cordon_channel){seal_of(channel), ++made, capacity};
     for (unsigned i = 0; i < capacity; i++)
         channel->blocks[i] = 0;
     return channel;

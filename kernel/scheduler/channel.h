@@ -4,7 +4,8 @@
 #include "heap/site.h"
 
 struct cordon_channel {
-    unsigned seal; /* while it is there */
+    unsigned seal;   /* while it is there */
+    unsigned serial; /* tells it from an earlier one at its address */
     unsigned capacity, count, first;
     bool is_closed;
     addr_t blocks[];

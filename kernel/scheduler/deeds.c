@@ -6,6 +6,10 @@
 #include "hal/mem.h"
 #include "heap/arena/arena.h"
 
+enum {
+    LEAST_CAPACITY = 8
+};
+
 struct deeds deeds;
 
 /* ---- What a deed says */
@@ -105,16 +109,15 @@ static void unmap(struct deeds table)
         mem_unmap(address_of(table.slots), table.capacity * sizeof *table.slots);
 }
 
-static bool grow(void)
+static bool move_table(unsigned capacity, addr_t (*map)(bytes_t size))
 {
-    unsigned capacity = MAX(2 * deeds.capacity, 8);
-    struct deed *slots = pointer_to(mem_map(capacity * sizeof *slots));
+    struct deed *slots = pointer_to(map(capacity * sizeof *slots));
     if (!slots)
         return false;
     memset(slots, 0, capacity * sizeof *slots);
     irq_state state = irq_lock();
     struct deeds old = deeds;
-    deeds = (struct deeds){slots, old.count, capacity};
+    deeds = (struct deeds){slots, old.count, capacity, old.has_run_out};
     for (const struct deed *deed = old.slots; deed < old.slots + old.capacity; deed++)
         if (deed->key)
             *slot_of(deed->key) = *deed;
@@ -125,7 +128,19 @@ static bool grow(void)
 
 bool deeds_reserve(void)
 {
-    return deeds.count < deeds.capacity / 4 * 3 || grow();
+    return deeds.count < deeds.capacity / 4 * 3 ||
+           move_table(MAX(2 * deeds.capacity, LEAST_CAPACITY), mem_map);
+}
+
+void deeds_shrink(void)
+{
+    unsigned capacity = LEAST_CAPACITY;
+    while (capacity < 4 * deeds.count)
+        capacity *= 2;
+    if (!deeds.count)
+        deeds_drop_all();
+    else if (capacity < deeds.capacity / 2)
+        (void)move_table(capacity, mem_map_spare);
 }
 
 bool deeds_enter(struct deed deed)

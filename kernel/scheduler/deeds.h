@@ -23,6 +23,7 @@ struct deed {
 extern struct deeds {
     struct deed *slots;
     unsigned count, capacity;
+    bool has_run_out; /* of room, and that has been said */
 } deeds;
 
 /* That of a block in this manager. */
@@ -45,5 +46,6 @@ bool deeds_enter(struct deed deed);
 /* Has an arena's deed, if it has one, say what the arena holds now. */
 void deeds_follow_arena(struct manager *manager);
 
-/* Gives the table's pages back. */
+/* These give back the table's pages: those that it can spare, or all. */
+void deeds_shrink(void);
 void deeds_drop_all(void);

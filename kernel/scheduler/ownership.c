@@ -7,6 +7,7 @@
 #include "kernel/libc/streams.h"
 #include "kernel/malloc/allocation.h"
 #include "kernel/malloc/observers.h"
+#include "kernel/report/report.h"
 #include "kernel/report/verdict.h"
 #include "kernel/scheduler/spawn.h"
 #include "kernel/scheduler/transfer.h"
@@ -52,7 +53,8 @@ void ownership_check_limit(bytes_t more, site_t site)
  * grows the program's, as getline() does. */
 static bool is_for_task(const struct heap_call *call, struct deed old)
 {
-    return scheduler_is_in_task() && !current->port->statics && !current->port->is_ending &&
+    return site_kind(call->site) != SITE_NONE && scheduler_is_in_task() &&
+           !current->port->statics && !current->port->is_ending &&
            (!site_is_in_runtime(call->site) || old.owner == current ||
             range_holds(layout_cxx(), site_return_address(call->site)));
 }
@@ -64,11 +66,26 @@ static bool would_own(struct manager *manager)
            deeds_look_up(address_of(manager)).owner == current;
 }
 
+static bool has_room_for_deed(void)
+{
+    if (deeds_reserve())
+        return true;
+    if (!deeds.has_run_out) {
+        deeds.has_run_out = true;
+        report_begin();
+        report("note: out of memory: there is no room to say who owns one more block\n");
+        report_end(false);
+    }
+    return false;
+}
+
 static void before_call(struct heap_call *call)
 {
     addr_t key = call->manager ? deeds_key(call->manager, call->old) : call->old;
     struct deed old = deeds_look_up(key);
-    if (transfer_forbids(old) && (!old.owner || !irq_active())) {
+    if (call->size && call->manager && !transfer_may_use_arena(call->manager, call->site)) {
+        call->is_refused = true;
+    } else if (transfer_forbids(old)) {
         finding_raise_at(FINDING_USE_AFTER_TRANSFER, ACTION_FREE, call->old, call->site);
         call->is_refused = true;
     } else if (call->old && !call->size) {
@@ -78,7 +95,7 @@ static void before_call(struct heap_call *call)
         bytes_t more = call->size - MIN(old.owner == current ? old.size : 0, call->size);
         if (!call->is_choosy)
             ownership_check_limit(more, call->site);
-        call->is_refused = !fits(more) || !deeds_reserve();
+        call->is_refused = !fits(more) || !has_room_for_deed();
     }
 }
 
@@ -118,19 +135,37 @@ static bool owns(addr_t start)
     return deeds_look_up(start).owner == current;
 }
 
-static void hold_unless_owned(const struct block *block, void *change)
+/* What a sweep adds to the count of another's object, by whether any slot held it. */
+enum {
+    HOLD_ON_NEW = 1 << 30,
+    HOLD_ON_HELD = 1 << 29,
+};
+
+static void hold(const struct block *block, void *unused)
 {
+    (void)unused;
     if (block->state == BLOCK_ALLOCATED && !owns(block->start))
-        COUNT_OF(block->start) += *(unsigned *)change;
+        COUNT_OF(block->start) += COUNT_OF(block->start) ? HOLD_ON_HELD : HOLD_ON_NEW;
+}
+
+static void let_go(const struct block *block, void *site)
+{
+    if (block->state != BLOCK_ALLOCATED)
+        return;
+    bool has_lost_all_slots = COUNT_OF(block->start) == HOLD_ON_HELD;
+    COUNT_OF(block->start) &= HOLD_ON_HELD - 1;
+    if (has_lost_all_slots)
+        manager_of(block->start)
+            ->ops->free(manager_of(block->start), block->start, *(site_t *)site);
 }
 
 /* Frees the task's counted objects that nothing else reaches, cycles too. Others' are held
  * meanwhile, as one that has just been made is reached by nothing yet. */
 static void sweep_counted(struct manager *manager, site_t site)
 {
-    manager->ops->walk(manager, hold_unless_owned, &(unsigned){1});
+    manager->ops->walk(manager, hold, NULL);
     (void)manager->ops->collect(manager, site);
-    manager->ops->walk(manager, hold_unless_owned, &(unsigned){-1U});
+    manager->ops->walk(manager, let_go, &site);
 }
 
 static void dispose_of(struct deed deed, site_t site)
@@ -157,9 +192,12 @@ void ownership_free_all(site_t site)
             break;
         }
     }
-    for (unsigned i = 0; i < deeds.capacity; i++)
-        while (deeds.slots[i].key && deeds.slots[i].owner == current)
-            dispose_of(deeds_take(deeds.slots[i].key), site);
+    for (unsigned count = 0; count != deeds.count;) { /* a deed may move behind the search */
+        count = deeds.count;
+        for (unsigned i = 0; i < deeds.capacity; i++)
+            while (deeds.slots[i].key && deeds.slots[i].owner == current)
+                dispose_of(deeds_take(deeds.slots[i].key), site);
+    }
     current->owned = current->collected = 0;
 }
 
@@ -170,4 +208,5 @@ void ownership_inherit(const struct cordon_task *ended)
             deed->owner = current;
     current->owned += ended->owned;
     current->collected += ended->collected;
+    deeds_shrink();
 }

@@ -1,5 +1,6 @@
 #include "kernel/scheduler/safepoints.h"
 
+#include "heap/objects/gc.h"
 #include "kernel/api/scope.h"
 #include "kernel/scheduler/ownership.h"
 
@@ -20,18 +21,20 @@ void safepoints_before_object(bytes_t size, bytes_t in_use, site_t site)
         scheduler_give_way();
 }
 
-static bool has_roots(const struct cordon_task *task)
+/* A task that only reads objects has made no call that would tell. */
+static bool has_objects(const struct cordon_task *task)
 {
     const struct cordon_scope *root = scopes.roots;
-    while (root && root->task != task->port)
+    while (root &&
+           !(root->task == task->port && root->serial && gc_is_object(*(addr_t *)root->subject)))
         root = root->next;
-    return root;
+    return root || task->uses_collector;
 }
 
 static bool all_are_safe(void)
 {
     EACH_TASK (task)
-        if (task != current && task->was_interrupted && task->uses_collector && has_roots(task))
+        if (task != current && task->was_interrupted && has_objects(task))
             return false;
     return true;
 }

@@ -6,6 +6,7 @@
 #include "hal/irq.h"
 #include "hal/task.h"
 #include "hal/time.h"
+#include "kernel/malloc/retreat.h"
 #include "kernel/ports/board/clock.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/ports/settings.h"
@@ -206,6 +207,7 @@ void scheduler_start(void)
         .sleep = sleep_for,
         .catch_up = catch_up,
         .pause = pause,
+        .may_use_arena = transfer_may_use_arena,
         .forget_object = ownership_forget,
         .before_object = safepoints_before_object,
         .before_collection = safepoints_await,
@@ -231,6 +233,7 @@ void scheduler_enter(void)
     if (tasks.scheduler)
         return;
     scheduler_start();
+    retreat_allow();
     set_slice(SETTING(emulated) ? EMULATED_SLICE : SLICE);
 }
 

@@ -1,5 +1,6 @@
 #include "kernel/scheduler/transfer.h"
 
+#include "hal/irq.h"
 #include "heap/arena/arena.h"
 #include "heap/objects/refcount.h"
 #include "kernel/api/scope.h"
@@ -39,6 +40,49 @@ static bool refuse(enum finding_kind kind, const char *why, addr_t start, site_t
     return false;
 }
 
+/* A lab's site does not say which task it is in. */
+bool transfer_forbids(struct deed deed)
+{
+    if (site_kind(deed.sent) == SITE_NONE || deed.owner == current)
+        return false;
+    bool is_sender = site_kind(deed.sent) == SITE_COMMAND ||
+                     site_task(deed.sent) == (current->port ? current->port->number : 0);
+    return !deed.owner || (is_sender && !irq_active());
+}
+
+bool transfer_may_use_arena(struct manager *arena, site_t site)
+{
+    struct deed deed = deeds_look_up(address_of(arena));
+    return deed.kind != DEED_ARENA || deed.owner ||
+           refuse(FINDING_USE_AFTER_TRANSFER, "a use of an arena",
+                  address_of(as_arena(arena)->first), site);
+}
+
+static void close_block(const struct block *block, void *unused)
+{
+    (void)unused;
+    if (block->state == BLOCK_ALLOCATED)
+        shadow_poison(block->start, block->size, SHADOW_SENT);
+}
+
+/* A heap without guards keeps whole granules open. */
+static void open_block(const struct block *block, void *manager)
+{
+    bool is_exact = ((struct manager *)manager)->ops->guards;
+    if (block->state == BLOCK_ALLOCATED && *shadow_of(block->start) == SHADOW_SENT)
+        shadow_open(block->start, is_exact ? block->size : round_up(block->size, GRANULE));
+}
+
+/* Visits the block, or each object of an arena. */
+static void visit_sent(struct manager *manager, struct deed deed, block_visitor *visit)
+{
+    struct block block = {BLOCK_ALLOCATED, .start = deed.key};
+    if (deed.kind == DEED_ARENA)
+        manager->ops->walk(manager, visit, manager);
+    else if (manager->ops->size_of(manager, block.start, &block.size))
+        visit(&block, manager);
+}
+
 bool transfer_give_up(const addr_t *slot, site_t site)
 {
     addr_t start = *slot;
@@ -57,13 +101,15 @@ bool transfer_give_up(const addr_t *slot, site_t site)
     if (obstacle(manager, deed))
         return refuse(FINDING_INVALID_FREE, obstacle(manager, deed), start, site);
 
-    (void)deeds_take(deed.key);
+    struct deed earlier = deeds_take(deed.key);
+    if (earlier.key && !manager->ops->guards)
+        deed.size = earlier.size; /* as it was asked for, which such a heap forgets */
     deed.sent = task_site(site);
     if (!deeds_enter(deed))
         verdict_refuse("the region has no room left to say who owns a block");
     if (deed.kind == DEED_COUNTED && !(COUNT_OF(start) && is_counted_slot(slot, manager)))
         COUNT_OF(start)++; /* the channel has a share: the slot's, if that had one */
-    shadow_poison(start, size, SHADOW_SENT);
+    visit_sent(manager, deed, close_block);
     return true;
 }
 
@@ -77,9 +123,7 @@ void transfer_take(addr_t start)
     (void)deeds_enter(deed);
     if (deed.kind == DEED_COUNTED)
         COUNT_OF(start)--; /* like a new one, it is to be assigned to a slot */
-    bytes_t size;
-    if (*shadow_of(start) == SHADOW_SENT && manager->ops->size_of(manager, start, &size))
-        shadow_open(start, size);
+    visit_sent(manager, deed, open_block);
 }
 
 void transfer_explain(struct finding *finding)
@@ -87,5 +131,6 @@ void transfer_explain(struct finding *finding)
     if (finding->kind != FINDING_USE_AFTER_TRANSFER)
         return;
     addr_t start = finding->block.start ? finding->block.start : finding->address;
-    finding->sent = deeds_look_up(deeds_key(manager_of(start), start)).sent;
+    struct deed deed = deeds_look_up(start), arena = deeds_look_up(address_of(manager_of(start)));
+    finding->sent = !deed.key || (deed.owner && arena.key && !arena.owner) ? arena.sent : deed.sent;
 }

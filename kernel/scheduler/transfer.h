@@ -9,11 +9,11 @@
 bool transfer_give_up(const addr_t *slot, site_t site);
 void transfer_take(addr_t start);
 
-/* Whether it has been sent, and is not the running task's. */
-static inline bool transfer_forbids(struct deed deed)
-{
-    return site_kind(deed.sent) != SITE_NONE && deed.owner != current;
-}
+/* Whether the running code may not free it: it is in a channel, or this task has given it away. */
+bool transfer_forbids(struct deed deed);
+
+/* Raises a finding, and answers false, if that arena is in a channel. */
+bool transfer_may_use_arena(struct manager *arena, site_t site);
 
 /* Adds to a use-after-transfer where its block was sent. */
 void transfer_explain(struct finding *finding);

@@ -20,6 +20,7 @@ struct task {
 };
 
 struct finding;
+struct manager;
 
 /* What Cordon's own scheduler adds. */
 struct scheduler {
@@ -35,7 +36,8 @@ struct scheduler {
     void (*catch_up)(void);        /* ends the turn, if a tick has found it inside libc */
     void (*pause)(bool is_paused); /* its tick, while the host is waited for */
 
-    void (*forget_object)(addr_t start);                              /* a count has reached zero */
+    bool (*may_use_arena)(struct manager *arena, site_t site); /* a finding if it is in a channel */
+    void (*forget_object)(addr_t start);                       /* a count has reached zero */
     void (*before_object)(bytes_t size, bytes_t in_use, site_t site); /* of the collector's */
     void (*before_collection)(void);
 };

@@ -13,4 +13,5 @@ int main(void)
     cordon_gc_compact();
     assert(cordon_gc_validate() && cordon_rc_validate());
     free(all);
+    assert(CORDON_GC_NEW(node));
 }

@@ -34,10 +34,11 @@ static int outgrow(void *)
     static const std::vector<int> table = slow_table();
     assert(table[199] == 7 && !std::current_exception());
     std::string small(100, 'x');
+    char *volatile array = new char[9];
     try {
         throw 1;
     } catch (int) {
-        return static_cast<int>(std::string(1000, 'y').size());
+        return static_cast<int>(std::string(1000, 'y').size()) + !array;
     }
 }
 
