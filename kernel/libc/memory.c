@@ -10,12 +10,12 @@
 /* A loop round a long copy is so seldom outside libc that no tick might find it there. */
 __attribute__((noinline)) static bool writes_in_turn(const void *to, size_t size, site_t site)
 {
-    if (size > PLAINLY_FINE_BYTES && port_is_checking() && tasks.scheduler &&
-        site_is_in_program(site))
+    if (port_is_checking() && tasks.scheduler && site_is_in_program(site))
         tasks.scheduler->catch_up();
     return WRITES(to, size);
 }
-#define FILLS(to, size) (libc_need_not_ask(to, size) || writes_in_turn(to, size, site))
+#define FILLS(to, size)                                                                            \
+    (likely((size) <= PLAINLY_FINE_BYTES) ? WRITES(to, size) : writes_in_turn(to, size, site))
 
 /* The compiler assigns a structure to itself with memcpy, so that much overlap passes. */
 #define COPIES(name, size)                                                                         \
