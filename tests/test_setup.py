@@ -246,8 +246,8 @@ def test_a_run_has_output_json_uninitialised_values_and_an_end(project, tmp_path
     body = """int choice; uart_print("\\xfb\\xfe ok\\n"); while ((choice = uart_get()) < 0) {} \
         char *volatile p = malloc(4);
         if (choice == 'u' && p[1]) uart_print("set"); if (choice == 'h') halt(7);
-        for (;;) if (choice == 'l' && !cordon_stats().quarantined_blocks) { lose(); \
-        free(malloc(1)); } else if (choice == 'w') __asm__("wfi");"""
+        for (;;) if (choice == 'l') { lose(); \
+        free(malloc(1)); choice = 0; } else if (choice == 'w') __asm__("wfi");"""
     project.build(
         project.main(
             body, "__attribute__((noipa)) void lose(void) { *(volatile char *)malloc(9) = 0; }"
