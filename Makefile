@@ -33,7 +33,7 @@ PACKAGES := $(sort $(TO_RUN) $(if $(filter flash install,$(GOALS)),$(TO_FLASH)) 
 need = $1 >/dev/null 2>&1 || { echo "$2 is missing: run \`make setup $(GOALS)\`" >&2; exit 125; }
 
 .NOTPARALLEL:
-.PHONY: all setup compiler board run flash test test-long lint format bench soak torture sanitizer-suite fuzz install dist clean
+.PHONY: all setup compiler board run flash test test-long lint lint-page format bench soak torture sanitizer-suite fuzz install dist clean
 
 all: compiler
 	@$(LIBRARY) all
@@ -91,6 +91,16 @@ lint: compiler
 	@/usr/bin/black -q --check --diff -l 100 $(PYTHON_FILES)
 	/usr/bin/flake8 --max-line-length 100 --extend-ignore E203 $(PYTHON_FILES)
 	/usr/bin/mypy --strict --cache-dir build/mypy monitor/host linker
+
+# Debian has no linter that reads today's JavaScript. The page's files are one script.
+BIOME := build/biome/bin/biome
+$(BIOME):
+	@command -v micromamba >/dev/null || { echo "micromamba is missing: it installs Biome" >&2; exit 125; }
+	micromamba create -q -y -p '$(CURDIR)/build/biome' -c conda-forge biome=2.4.10
+
+lint-page: $(BIOME)
+	cat $(patsubst %,monitor/host/page/%.js,run drawing page) > build/page.js
+	cd build && ../$(BIOME) lint --error-on-warnings page.js
 
 format:
 	@/usr/bin/clang-format -i $(C_FILES)

@@ -143,7 +143,7 @@ def test_a_received_block_fits_its_limit_and_any_but_its_sender_may_free_it(heap
 
 
 def test_a_task_that_is_ended_takes_a_received_list_along_but_not_the_environment(tasks):
-    functions = f"""{NODE} int taker(void *_) {{ setenv("A", "B", 1); cordon_receive(channel);
+    functions = f"""{NODE} int taker(void *_) {{ setenv("A", "B", 1); cordon_receive(channel); 
         return !malloc(999); }}"""
     body = """struct node *list = CORDON_RC_NEW(node); \
         CORDON_RC_SET(list->next, CORDON_RC_NEW(node));
@@ -151,6 +151,15 @@ def test_a_task_that_is_ended_takes_a_received_list_along_but_not_the_environmen
         printf("%s %zu", getenv("A"), cordon_used(cordon_rc_region()));"""
     done = tasks(body, functions)
     assert (done.returncode, done.out) == (0, "B 0")
+
+
+def test_a_receiver_that_is_ended_by_a_message_gets_it_after_its_restart(tasks):
+    functions = """int sum; int hoarder(void *_) {
+        for (char *p; (p = cordon_receive(channel));) sum += *p; return 0; }"""
+    body = """void *task = SPAWN(hoarder, .limit = 100, .restarts = 4);
+        for (int i = 1; i <= 10; i++) { char *p = malloc(40); *p = i; CORDON_SEND(channel, p); }
+        cordon_close(channel); cordon_join(task); return sum;"""
+    assert tasks(body, functions, "--leaks=none").returncode == 55
 
 
 def test_a_collection_waits_for_a_task_that_has_not_yet_rooted_its_object(tasks):

@@ -45,16 +45,6 @@ void *arenas_create(void *buffer, size_t size, site_t site)
     return arena ? arena->first : NULL;
 }
 
-static bool is_in_scope(const struct arena *arena)
-{
-    irq_state state = irq_lock();
-    const struct cordon_scope *scope = scopes.arenas;
-    while (scope && scope->subject != arena)
-        scope = scope->next;
-    irq_unlock(state);
-    return scope;
-}
-
 static void release_whole(struct arena *arena, site_t site)
 {
     struct heap_call call = {&arena->manager, address_of(arena->first), 0, 0, site};
@@ -70,7 +60,7 @@ void arenas_end(const void *memory, bool release, site_t site)
     if (arena ? arena->released
               : shadow_marks(round_down(address, GRANULE) + GRANULE, SHADOW_FREED))
         finding_raise_at(FINDING_DOUBLE_FREE, ACTION_FREE, address, site);
-    else if (!arena || (release && is_in_scope(arena)))
+    else if (!arena || (release && scope_is_open_over(arena)))
         finding_raise(&(struct finding){FINDING_INVALID_FREE, ACTION_OTHER, site, address,
                                         .culprit = address,
                                         .detail = arena ? "release of an open scope's arena"

@@ -57,6 +57,16 @@ void scope_leave(struct cordon_scope *scope, site_t site)
         scope->kind->end(scope, site);
 }
 
+bool scope_is_open_over(const void *arena)
+{
+    irq_state state = irq_lock();
+    const struct cordon_scope *scope = scopes.arenas;
+    while (scope && scope->subject != arena)
+        scope = scope->next;
+    irq_unlock(state);
+    return scope;
+}
+
 PUBLIC void cordon_scope_leave(struct cordon_scope *scope)
 {
     scope_leave(scope, CALLER);

@@ -24,3 +24,5 @@ struct cordon_scope_kind {
 /* `scope->subject` and `scope->kind` must be filled in. */
 void scope_enter(struct cordon_scope *scope, struct cordon_scope **list);
 void scope_leave(struct cordon_scope *scope, site_t site);
+
+bool scope_is_open_over(const void *arena);

@@ -153,6 +153,7 @@ CORDON_NEEDS_TASK_ struct cordon_channel *cordon_channel(size_t capacity);
 #define CORDON_FOREVER                (~0U)
 #define CORDON_SEND(channel, pointer) CORDON_SEND_WITHIN(channel, pointer, CORDON_FOREVER)
 #define CORDON_SEND_WITHIN(channel, pointer, milliseconds)                                         \
+    /* The `sizeof` has the compiler check that it is a pointer that may be set. */                \
     cordon_send(channel, (void *)(&(pointer) + 0 * sizeof((pointer) = NULL)), milliseconds)
 CORDON_NEEDS_TASK_ bool cordon_send(struct cordon_channel *channel, void *slot,
                                     unsigned milliseconds);
@@ -171,13 +172,19 @@ CORDON_NEEDS_TASK_ void cordon_channel_free(struct cordon_channel *channel);
 /* In a pointer's declaration: it is freed when its block is left, other than by longjmp(). */
 #define CORDON_AUTO __attribute__((cleanup(cordon_free_slot)))
 
+#ifdef __cplusplus
+#define CORDON_BLANKS_(text) 0
+#else
+#define CORDON_BLANKS_(text) __builtin_strspn(text, " \t")
+#endif
+
 /* A statement: what the analyser says of this line and the next is known, and is no bug. */
 #define CORDON_ASSUME(reason)                                                                      \
     do {                                                                                           \
         CORDON_MARK_ASSUMED_                                                                       \
         struct __attribute__((unused)) cordon_assumption {                                         \
             unsigned CORDON_ASSUME_needs_a_reason                                                  \
-                : __builtin_strspn("" reason, " \t") < sizeof(reason) - 1;                         \
+                : CORDON_BLANKS_("" reason) < sizeof(reason) - 1;                                  \
         };                                                                                         \
     } while (0)
 

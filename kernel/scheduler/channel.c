@@ -5,6 +5,7 @@
 #include "hal/mem.h"
 #include "heap/shadow/check_access.h"
 #include "kernel/ports/runtime.h"
+#include "kernel/scheduler/disposal.h"
 #include "kernel/scheduler/ownership.h"
 #include "kernel/scheduler/transfer.h"
 
@@ -125,10 +126,10 @@ void *channel_receive(struct cordon_channel *channel, unsigned milliseconds, sit
         errno = EPIPE;
         return NULL;
     }
-    void *block = take_first(channel);
+    /* If it is too much for this task, it stays for the next. */
+    ownership_check_limit(transfer_size(channel->blocks[channel->first]), site);
     scheduler_wake(channel);
-    ownership_check_limit(0, site);
-    return block;
+    return take_first(channel);
 }
 
 PUBLIC void *cordon_receive(struct cordon_channel *channel)
@@ -154,7 +155,7 @@ PUBLIC void cordon_channel_free(struct cordon_channel *channel)
     if (!channel || !is_there(channel, CALLER))
         return;
     while (channel->count)
-        ownership_dispose(address_of(take_first(channel)), CALLER);
+        disposal_of_one(address_of(take_first(channel)), CALLER);
     scheduler_wake(channel);
     bytes_t size = bytes_for(channel->capacity);
     channel->seal = 0;

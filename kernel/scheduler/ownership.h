@@ -13,11 +13,7 @@ void ownership_check_limit(bytes_t more, site_t site);
 /* A reset of an arena is not heard of, so until this is called a total may be too high. */
 void ownership_recount_arenas(void);
 
-void ownership_free_all(site_t site);
 void ownership_inherit(const struct cordon_task *ended);
-
-/* Frees one thing that it owns, whatever its manager. */
-void ownership_dispose(addr_t start, site_t site);
 
 /* A counted object has gone, with no call of free(). */
 void ownership_forget(addr_t start);

@@ -15,6 +15,7 @@
 #include "kernel/libc/jump.h"
 #include "kernel/ports/runtime.h"
 #include "kernel/report/verdict.h"
+#include "kernel/scheduler/disposal.h"
 #include "kernel/scheduler/ownership.h"
 #include "kernel/tasks/life.h"
 
@@ -57,7 +58,7 @@ _Noreturn void spawn_kill(int reason, site_t site)
     current->port->is_ending = true;
     if (jump_hook)
         jump_hook->unwind(0, site);
-    ownership_free_all(site);
+    disposal_of_all(site);
     current->port->is_ending = current->uses_collector = false;
     task_abandon_work(current->port);
     if (reason == CORDON_OUT_OF_MEMORY && current->restarts) {

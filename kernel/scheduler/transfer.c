@@ -15,20 +15,12 @@ static bool is_counted_slot(const addr_t *slot, struct manager *counted)
     return root || (is_shadowed(address_of(slot)) && manager_of(address_of(slot)) == counted);
 }
 
-static bool is_scopes(const struct manager *arena)
-{
-    const struct cordon_scope *scope = scopes.arenas;
-    while (scope && scope->subject != arena)
-        scope = scope->next;
-    return scope;
-}
-
 /* Why it cannot be sent, or NULL. */
 static const char *obstacle(const struct manager *manager, struct deed deed)
 {
     if (deed.kind == DEED_COLLECTED)
         return "a send of a collected object, which may move";
-    if (deed.kind == DEED_ARENA && is_scopes(manager))
+    if (deed.kind == DEED_ARENA && scope_is_open_over(manager))
         return "a send of an open scope's arena";
     return NULL;
 }
@@ -111,6 +103,11 @@ bool transfer_give_up(const addr_t *slot, site_t site)
         COUNT_OF(start)++; /* the channel has a share: the slot's, if that had one */
     visit_sent(manager, deed, close_block);
     return true;
+}
+
+bytes_t transfer_size(addr_t start)
+{
+    return deeds_look_up(deeds_key(manager_of(start), start)).size;
 }
 
 void transfer_take(addr_t start)

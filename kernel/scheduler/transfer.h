@@ -9,6 +9,9 @@
 bool transfer_give_up(const addr_t *slot, site_t site);
 void transfer_take(addr_t start);
 
+/* What taking it would add to a task's total. */
+bytes_t transfer_size(addr_t start);
+
 /* Whether the running code may not free it: it is in a channel, or this task has given it away. */
 bool transfer_forbids(struct deed deed);
 

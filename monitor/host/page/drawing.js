@@ -2,7 +2,7 @@
 const MOST_BOXES = 80;
 
 const byId = id => document.getElementById(id);
-const hex = address => "0x" + address.toString(16).padStart(8, "0");
+const hex = address => `0x${address.toString(16).padStart(8, "0")}`;
 const number = value => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -44,7 +44,7 @@ function drawSites(sites, context) {
 
 function texture(context, state) {
   const tile = new OffscreenCanvas(8, 8), pen = tile.getContext("2d");
-  pen.fillStyle = getComputedStyle(document.body).getPropertyValue("--" + STATES[state]);
+  pen.fillStyle = getComputedStyle(document.body).getPropertyValue(`--${STATES[state]}`);
   pen.fillRect(0, 0, 8, 8);
   pen.fillStyle = state === REUSABLE ? "#fff" : "#8a6d00";
   if (state === REUSABLE) pen.fillRect(3, 3, 1, 1);
@@ -70,8 +70,8 @@ function drawCurve(space) {
   });
   for (const state of [REUSABLE, QUARANTINED, ALLOCATED]) {
     const edge = new Path2D();
-    moments.forEach((moment, x) =>
-      edge.lineTo(x, yOf(space.bytes.slice(0, state + 1).reduce((sum, bytes) => sum + bytes[moment], 0))));
+    for (const [x, moment] of moments.entries())
+      edge.lineTo(x, yOf(space.bytes.slice(0, state + 1).reduce((sum, bytes) => sum + bytes[moment], 0)));
     const area = new Path2D(edge);
     area.lineTo(width, height);
     area.lineTo(0, height);
@@ -89,7 +89,8 @@ function drawCurve(space) {
     pen.fillText(text, xOf(moment) + (pen.textAlign === "left" ? 6 : -6), y + 11);
   };
   flag(space.peak, `peak: ${number(space.bytes[ALLOCATED][space.peak])} bytes`, 17, "#1b1f24");
-  run.findings.forEach((finding, index) => flag(finding.at, index ? "" : `⚠ ${finding.kind}`, 0, "#b3261e"));
+  for (const [index, finding] of run.findings.entries())
+    flag(finding.at, index ? "" : `! ${finding.kind}`, 0, "#b3261e");
 
   const picture = pen.getImageData(0, 0, canvas.width, canvas.height);
   return moment => {

@@ -56,7 +56,7 @@ function drawLife(block) {
   if (heir !== null) steps.push(["reused", blocks.allocated[heir]]);
   return [html("p", {}, describe(block) + (blocks.freed[block] === NEVER ? ", never freed" : "")),
     ...steps.map(([verb, event]) => html("div", {class: event < chosen.moment ? "" : "later"},
-      html("button", {id: "life-" + verb, onclick: () => goTo(event + 1)}, `${verb}, event ${number(event + 1)}`),
+      html("button", {id: `life-${verb}`, onclick: () => goTo(event + 1)}, `${verb}, event ${number(event + 1)}`),
       ...drawSites(sitesOf(events.stack[event]), 0)))];
 }
 
@@ -85,7 +85,7 @@ function draw() {
   drawCursor(moment);
   const bump = space.number ? "" : html("span", {}, `| bump pointer ${hex(space.stretchesAt(moment)[0].end)}, the curve's top`);
   byId("totals").replaceChildren(...STATES.map((name, state) =>
-    html("span", {}, html("b", {class: "cell " + name}, LETTERS[state]), ` ${name} ${number(space.bytes[state][moment])}`)), bump,
+    html("span", {}, html("b", {class: `cell ${name}`}, LETTERS[state]), ` ${name} ${number(space.bytes[state][moment])}`)), bump,
     html("small", {}, "in bytes, with headers and guards"));
   drawMap(space.cells(present, moment, block), !space.number, cell => pick(cell.block ?? space.latestAt(cell.address, moment)));
   byId("event").replaceChildren(...drawEvent());
@@ -128,7 +128,10 @@ byId("map").onkeydown = event => {
 document.onkeydown = event => {
   if (!event.ctrlKey && !event.metaKey) byId({",": "back", ".": "step", p: "play"}[event.key])?.click();
 };
-window.onresize = () => (drawCursor = drawCurve(chosen.space))(chosen.moment);
+window.onresize = () => {
+  drawCursor = drawCurve(chosen.space);
+  drawCursor(chosen.moment);
+};
 
 document.title = byId("title").textContent = `The heap of ${run.title}`;
 byId("of").textContent = `of ${number(lastMoment)}`;

@@ -13,7 +13,10 @@ async function unpack() {
   const words = new Uint32Array(await new Response(stream).arrayBuffer());
   let used = 0;
   const table = lengths => Object.fromEntries(
-    Object.entries(lengths).map(([name, length]) => [name, words.subarray(used, used += length)]));
+    Object.entries(lengths).map(([name, length]) => {
+      used += length;
+      return [name, words.subarray(used - length, used)];
+    }));
   return [table(run.columns.events), table(run.columns.blocks)];
 }
 
@@ -51,7 +54,9 @@ class Space {
     }
     this.peak = this.most = 0;
     for (let moment = 1, next = 0, carved = 0; moment <= lastMoment; moment++) {
-      const used = (allocated[moment] += allocated[moment - 1]) + (quarantined[moment] += quarantined[moment - 1]);
+      allocated[moment] += allocated[moment - 1];
+      quarantined[moment] += quarantined[moment - 1];
+      const used = allocated[moment] + quarantined[moment];
       for (; !this.number && run.extents[next]?.[0] < moment; next++)
         carved = run.extents[next][2] - run.extents[next][1];
       carved = Math.max(carved, used);
