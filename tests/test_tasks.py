@@ -50,6 +50,14 @@ def test_a_block_that_was_given_away_names_its_send(use, tasks):
     assert re.search(r"(?s)access +giver +\S+:52.*sent +giver +\S+:51\n +in task `giver`", done.err)
 
 
+def test_a_send_is_named_even_when_the_receiver_has_freed_the_block(tasks):
+    functions = "int taker(void *_) { free(cordon_receive(channel)); return 0; }"
+    body = """char *p = shared = malloc(8); CORDON_SEND(channel, p);
+        cordon_join(SPAWN(taker)); free(shared);"""
+    done = tasks(body, functions)
+    assert done.kinds == ["use-after-transfer"] and re.search(r"sent +main +\S+:1\n", done.err)
+
+
 def test_a_deadlock_names_each_task_and_the_monitor_lists_them(tasks):
     functions = "int reader(void *_) { shared = malloc(77); return !cordon_receive(channel); }"
     body = "cordon_join(SPAWN(reader, 2048));"

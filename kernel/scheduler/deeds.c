@@ -126,14 +126,31 @@ static bool move_table(unsigned capacity, addr_t (*map)(bytes_t size))
     return true;
 }
 
+static void drop_spent(void)
+{
+    for (unsigned i = 0; i < deeds.capacity; i++)
+        while (deeds.slots[i].key && deeds.slots[i].kind == DEED_SPENT)
+            (void)deeds_take(deeds.slots[i].key);
+}
+
+static bool has_room(void)
+{
+    return deeds.count < deeds.capacity / 4 * 3;
+}
+
 bool deeds_reserve(void)
 {
-    return deeds.count < deeds.capacity / 4 * 3 ||
-           move_table(MAX(2 * deeds.capacity, LEAST_CAPACITY), mem_map);
+    if (has_room())
+        return true;
+    drop_spent();
+    return deeds.count < deeds.capacity / 2 ||
+           move_table(MAX(2 * deeds.capacity, LEAST_CAPACITY), mem_map) || has_room();
 }
 
 void deeds_shrink(void)
 {
+    if (deeds.capacity > 2 * LEAST_CAPACITY)
+        drop_spent();
     unsigned capacity = LEAST_CAPACITY;
     while (capacity < 4 * deeds.count)
         capacity *= 2;

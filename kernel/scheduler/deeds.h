@@ -10,13 +10,14 @@ enum deed_kind {
     DEED_ARENA,     /* a whole one, in pages of its own */
     DEED_LOAN,      /* an object that lives as long as its arena, and counts there */
     DEED_COLLECTED, /* never entered, as it moves */
+    DEED_SPENT,     /* of a block that its receiver has freed: kept while the table has room */
 };
 
 struct deed {
     addr_t key;        /* a block's start, or an arena's manager; 0 in an empty slot */
     bytes_t size : 29; /* as it counts against a limit */
     unsigned kind : 3;
-    struct cordon_task *owner; /* NULL while it is in a channel */
+    struct cordon_task *owner; /* NULL while it is in a channel, or spent */
     site_t sent;               /* where it was last, if ever */
 };
 

@@ -83,7 +83,7 @@ static void before_call(struct heap_call *call)
         finding_raise_at(FINDING_USE_AFTER_TRANSFER, ACTION_FREE, call->old, call->site);
         call->is_refused = true;
     } else if (call->old && !call->size) {
-        (void)deeds_take(key);
+        transfer_note_free(deeds_take(key));
     } else if (is_for_task(call, old) &&
                would_own(call->old ? heap_call_manager(call) : call->manager)) {
         bytes_t more = call->size - MIN(old.owner == current ? old.size : 0, call->size);

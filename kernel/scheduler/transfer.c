@@ -32,14 +32,25 @@ static bool refuse(enum finding_kind kind, const char *why, addr_t start, site_t
     return false;
 }
 
-/* A lab's site does not say which task it is in. */
+static bool is_sender(struct deed deed)
+{
+    return !irq_active() && site_task(deed.sent) == (current->port ? current->port->number : 0);
+}
+
 bool transfer_forbids(struct deed deed)
 {
     if (site_kind(deed.sent) == SITE_NONE || deed.owner == current)
         return false;
-    bool is_sender = site_kind(deed.sent) == SITE_COMMAND ||
-                     site_task(deed.sent) == (current->port ? current->port->number : 0);
-    return !deed.owner || (is_sender && !irq_active());
+    bool is_in_channel = !deed.owner && deed.kind != DEED_SPENT;
+    bool is_labs = site_kind(deed.sent) == SITE_COMMAND; /* which does not say its task */
+    return is_in_channel || is_labs || is_sender(deed);
+}
+
+void transfer_note_free(struct deed deed)
+{
+    if (deed.kind == DEED_BLOCK && site_kind(deed.sent) == SITE_CODE && !irq_active() &&
+        !is_sender(deed))
+        (void)deeds_enter((struct deed){deed.key, 0, DEED_SPENT, NULL, deed.sent});
 }
 
 bool transfer_may_use_arena(struct manager *arena, site_t site)

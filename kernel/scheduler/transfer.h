@@ -15,6 +15,9 @@ bytes_t transfer_size(addr_t start);
 /* Whether the running code may not free it: it is in a channel, or this task has given it away. */
 bool transfer_forbids(struct deed deed);
 
+/* The block is being freed. A later free by its sender is still to name the send. */
+void transfer_note_free(struct deed deed);
+
 /* Raises a finding, and answers false, if that arena is in a channel. */
 bool transfer_may_use_arena(struct manager *arena, site_t site);
 
