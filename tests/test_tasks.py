@@ -151,7 +151,7 @@ def test_a_received_block_fits_its_limit_and_any_but_its_sender_may_free_it(heap
 
 
 def test_a_task_that_is_ended_takes_a_received_list_along_but_not_the_environment(tasks):
-    functions = f"""{NODE} int taker(void *_) {{ setenv("A", "B", 1); cordon_receive(channel); 
+    functions = f"""{NODE} int taker(void *_) {{ setenv("A", "B", 1); cordon_receive(channel);
         return !malloc(999); }}"""
     body = """struct node *list = CORDON_RC_NEW(node); \
         CORDON_RC_SET(list->next, CORDON_RC_NEW(node));
