@@ -59,17 +59,24 @@ bool mem_map_bottom(addr_t end)
     return fits;
 }
 
+/* The link to the first hole of at least that size; or the list's last, which is 0. */
+static addr_t *find_hole(bytes_t least)
+{
+    addr_t *link = &mem.holes;
+    while (*link && hole_at(*link)->size < least)
+        link = &hole_at(*link)->next;
+    return link;
+}
+
 static addr_t take_pages(bytes_t size)
 {
-    for (addr_t *link = &mem.holes; *link; link = &hole_at(*link)->next) {
-        addr_t start = *link;
+    addr_t *link = find_hole(size), start = *link;
+    if (start) {
         struct hole *hole = hole_at(start);
-        if (hole->size >= size) {
-            hole->size -= size;
-            if (hole->size == 0)
-                *link = hole->next;
-            return start + hole->size;
-        }
+        hole->size -= size;
+        if (hole->size == 0)
+            *link = hole->next;
+        return start + hole->size;
     }
     if (size > mem_untouched())
         return 0;
@@ -102,9 +109,7 @@ struct range mem_map_hole(bytes_t least)
 {
     struct range pages = {0};
     irq_state state = irq_lock();
-    addr_t *link = &mem.holes;
-    while (*link && hole_at(*link)->size < least)
-        link = &hole_at(*link)->next;
+    addr_t *link = find_hole(least);
     if (*link) {
         pages = (struct range){*link, *link + hole_at(*link)->size};
         *link = hole_at(*link)->next;

@@ -137,10 +137,7 @@ HOT void write_guards(struct guarded *heap, addr_t start, bytes_t size, bool is_
     header->allocated = site;
     header_seal(header);
     canary_write(start, size);
-
-    uint8_t *shadow = shadow_of(start);
-    shadow[-2] = shadow[(size + GRANULE - 1) / GRANULE] = heap->new_mark;
-    shadow[-1] = SHADOW_HEADER;
+    header_mark(start, size, heap->new_mark);
 }
 
 /* The bytes that end a wide block's chunk. If they are newly carved, the heap may grow by as many.

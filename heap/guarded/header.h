@@ -85,6 +85,14 @@ HOT bool header_is_allocated(const struct header *header)
     return header->tag.state == CHUNK_ALLOCATED && !header_next(header);
 }
 
+/* Marks the granules on both sides of a payload, and that of its header. */
+HOT void header_mark(addr_t start, bytes_t size, uint8_t red_zone)
+{
+    uint8_t *shadow = shadow_of(start);
+    shadow[-2] = shadow[(size + GRANULE - 1) / GRANULE] = red_zone;
+    shadow[-1] = SHADOW_HEADER;
+}
+
 /* The 4 to 11 bytes after a payload are canary. So are its own first 16 bytes, until the program
  * sets them: a pointer that is read from there faults at an address that gives it away. */
 HOT void canary_write(addr_t start, bytes_t size)

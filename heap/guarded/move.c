@@ -12,9 +12,7 @@ void guarded_copy(const struct guarded *heap, addr_t start, addr_t to)
     emulator_ignore(); /* or it would take the copy for a new block, whose bytes are unset */
     bytes_t size = payload_size(heap, start);
     memmove(header_of(to), header_of(start), chunk_size(chunk_of(start)));
-    uint8_t *shadow = shadow_of(to);
-    shadow[-2] = shadow[(size + GRANULE - 1) / GRANULE] = SHADOW_RED_ZONE;
-    shadow[-1] = SHADOW_HEADER;
+    header_mark(to, size, SHADOW_RED_ZONE);
     shadow_open(to, size);
 }
 

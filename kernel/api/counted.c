@@ -81,15 +81,12 @@ PUBLIC void *cordon_rc_region(void)
 
 PUBLIC void *cordon_rc_new(const struct cordon_type *type)
 {
-    struct heap_call call = {heap() ? &counted->store.manager : NULL, 0, 0, type->size, CALLER};
-    if (counted && observers)
-        observers_before(&call);
-    if (counted && !call.is_refused)
-        call.start = refcount_new(counted, (const struct type *)type, call.site);
-    if (!call.start)
+    struct manager *manager = heap() ? &counted->store.manager : NULL;
+    struct heap_call call = {manager, 0, 0, type->size, CALLER};
+    if (manager && observers_allocate(&call, MIN_ALIGN))
+        manager->ops->adopt(manager, call.start, (const struct type *)type);
+    else
         errno = ENOMEM;
-    else if (observers)
-        observers_after(&call);
     return pointer_to(call.start);
 }
 

@@ -63,11 +63,8 @@ struct observed {
 static addr_t observed_alloc(struct manager *self, bytes_t size, bytes_t align, site_t site)
 {
     struct manager *real = ((struct observed *)self)->real;
-    struct heap_call call = {real, 0, 0, size, site, .is_choosy = true};
-    observers_before(&call);
-    if (!call.is_refused && (call.start = real->ops->alloc(real, size, align, call.site)))
-        observers_after(&call);
-    return call.start;
+    return observers_allocate(&(struct heap_call){real, 0, 0, size, site, .is_choosy = true},
+                              align);
 }
 
 static void observed_discard(struct manager *self, addr_t start, site_t site)

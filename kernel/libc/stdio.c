@@ -221,9 +221,7 @@ static bool must_be_unbuffered(const FILE *stream)
            (stream->_file == STDOUT_FILENO || stream->_file == STDERR_FILENO);
 }
 
-/* newlib takes the size, which it is meant only to write, for a hint. That is not the program's
- * use. */
-/* In these two, a tail call would hide the caller, who owns the stream. */
+/* A tail call would hide the caller, who owns the stream. */
 WRAPPER(FILE *, fmemopen, void *bytes, size_t size, const char *mode)
 {
     const site_t site = CALLER;
@@ -233,6 +231,8 @@ WRAPPER(FILE *, fmemopen, void *bytes, size_t size, const char *mode)
     return stream;
 }
 
+/* newlib takes the size, which it is meant only to write, for a hint. That is not the program's
+ * use. */
 WRAPPER(FILE *, open_memstream, char **text, size_t *size)
 {
     emulator_ask(EMULATOR_DEFINE, size, sizeof *size);

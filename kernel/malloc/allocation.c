@@ -37,16 +37,8 @@ COLD static void *fail(struct manager *manager, bytes_t size, site_t site)
 void *allocate_from(struct manager *manager, bytes_t size, bytes_t align, site_t site)
 {
     struct heap_call call = {manager, 0, 0, size, site, .is_choosy = manager};
-    if (observers)
-        observers_before(&call);
-    if (call.is_refused)
-        return refuse();
-    if (!call.manager)
-        call.manager = default_manager;
-    if (unlikely(!(call.start = call.manager->ops->alloc(call.manager, size, align, call.site))))
-        return fail(call.manager, size, site);
-    if (observers)
-        observers_after(&call);
+    if (unlikely(!observers_allocate(&call, align)))
+        return call.is_refused ? refuse() : fail(call.manager, size, site);
     return pointer_to(call.start);
 }
 

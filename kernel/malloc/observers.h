@@ -42,3 +42,18 @@ void observers_add_first(struct observer *observer);
 
 void observers_before(struct heap_call *call);
 void observers_after(const struct heap_call *call);
+
+/* Carries out a request between those two. 0 if it is refused, or there is no room. */
+HOT addr_t observers_allocate(struct heap_call *call, bytes_t align)
+{
+    if (observers)
+        observers_before(call);
+    if (call->is_refused)
+        return 0;
+    if (!call->manager)
+        call->manager = default_manager;
+    call->start = call->manager->ops->alloc(call->manager, call->size, align, call->site);
+    if (likely(call->start) && observers)
+        observers_after(call);
+    return call->start;
+}

@@ -1,6 +1,6 @@
 #include "kernel/malloc/retreat.h"
 
-#include "hal/cortex_m/core.h"
+#include "hal/irq.h"
 #include "hal/mem.h"
 #include "heap/chunks/fast.h"
 #include "heap/guarded/guarded.h"

@@ -64,3 +64,9 @@ void *runtime_set_aside(bytes_t size)
         shadow_open(start, size);
     return pointer_to(start);
 }
+
+void runtime_give_back(void *pages, bytes_t size)
+{
+    shadow_poison(address_of(pages), size, SHADOW_FREED);
+    mem_unmap(address_of(pages), size);
+}

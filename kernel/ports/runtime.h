@@ -28,5 +28,8 @@ void runtime_on_reset(struct reset_hook *hook);
 /* Usable pages outside every heap, which last until the next reset. NULL if there is no room. */
 void *runtime_set_aside(bytes_t size);
 
+/* Undoes that sooner. A later use of them is a use after free. */
+void runtime_give_back(void *pages, bytes_t size);
+
 /* Set by a manager that can leak by itself, and called at exit. May be NULL. */
 extern void (*runtime_report_more_leaks)(void);

@@ -157,8 +157,6 @@ PUBLIC void cordon_channel_free(struct cordon_channel *channel)
     while (channel->count)
         disposal_of_one(address_of(take_first(channel)), CALLER);
     scheduler_wake(channel);
-    bytes_t size = bytes_for(channel->capacity);
     channel->seal = 0;
-    shadow_poison(address_of(channel), size, SHADOW_FREED);
-    mem_unmap(address_of(channel), size);
+    runtime_give_back(channel, bytes_for(channel->capacity));
 }

@@ -10,7 +10,7 @@
 #include "hal/mem.h"
 #include "hal/task.h"
 #include "heap/finding.h"
-#include "heap/shadow/shadow.h"
+#include "heap/shadow/codes.h"
 #include "kernel/console/console.h"
 #include "kernel/libc/jump.h"
 #include "kernel/ports/runtime.h"
@@ -96,12 +96,6 @@ void spawn_contain_fault(void)
     context_recover(main_task.saved, current->port->stack.start, end_by_finding);
 }
 
-static void unmap(struct range pages)
-{
-    shadow_poison(pages.start, pages.end - pages.start, SHADOW_FREED);
-    mem_unmap(pages.start, pages.end - pages.start);
-}
-
 PUBLIC struct cordon_task *cordon_spawn(int (*body)(void *), void *argument,
                                         const struct cordon_task_options *options)
 {
@@ -117,7 +111,7 @@ PUBLIC struct cordon_task *cordon_spawn(int (*body)(void *), void *argument,
         start ? task_begin((struct range){top - stack, top}, chosen.name ?: "unnamed") : NULL;
     if (!port) {
         if (start)
-            unmap((struct range){start, start + size});
+            runtime_give_back(pointer_to(start), size);
         errno = ENOMEM;
         return NULL;
     }
@@ -162,7 +156,7 @@ PUBLIC struct cordon_outcome cordon_join(struct cordon_task *task)
     task_before(task)->next = task->next;
     task_end(task->port);
     ownership_inherit(task);
-    unmap(task->pages);
+    runtime_give_back(pointer_to(task->pages.start), task->pages.end - task->pages.start);
     ownership_check_limit(0, CALLER);
     return outcome;
 }

@@ -35,11 +35,9 @@ struct state {
 static void start(void *opaque, struct bench *bench)
 {
     struct state *state = opaque;
-    struct range memory = RANGE_OF(state->memory);
-    struct span *span = span_create(memory, &state->heap.manager);
-    guarded_init(&state->heap, (struct range){address_of(span + 1), memory.end}, true);
+    struct range space = lab_space_for(bench, &state->heap.manager, RANGE_OF(state->memory));
+    guarded_init(&state->heap, space, true);
     shadow_open(address_of(state->buffers), sizeof state->buffers);
-    bench->heap = &state->heap.manager;
 }
 
 static void enter(struct state *state, struct call *call)

@@ -13,18 +13,12 @@ struct state {
     _Alignas(8) char memory[sizeof(struct span) + 1024];
 };
 
-static struct range space_for(struct state *state, struct manager *heap)
-{
-    struct range memory = RANGE_OF(state->memory);
-    state->bench->heap = heap;
-    return (struct range){address_of(span_create(memory, heap) + 1), memory.end};
-}
-
 static void start(void *opaque, struct bench *bench)
 {
     struct state *state = opaque;
     state->bench = bench;
-    guarded_init(&state->segment.heap, space_for(state, &state->segment.heap.manager), true);
+    struct guarded *heap = &state->segment.heap;
+    guarded_init(heap, lab_space_for(bench, &heap->manager, RANGE_OF(state->memory)), true);
 }
 
 static void start_collector(struct state *state)
@@ -32,7 +26,8 @@ static void start_collector(struct state *state)
     *state->bench = (struct bench){.names.fixed = true, .commands = state->bench->commands};
     gc_init(&state->gc, &state->roots);
     state->gc.old.grows = false;
-    store_add_segment(&state->gc.old, &state->segment, space_for(state, &state->gc.old.manager));
+    store_add_segment(&state->gc.old, &state->segment,
+                      lab_space_for(state->bench, &state->gc.old.manager, RANGE_OF(state->memory)));
 }
 
 static void compact(struct state *state, site_t site)

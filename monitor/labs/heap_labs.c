@@ -12,10 +12,8 @@ struct state {
 static void start(void *opaque, struct bench *bench)
 {
     struct state *state = opaque;
-    struct range memory = RANGE_OF(state->memory);
-    struct span *span = span_create(memory, &state->heap.manager);
-    guarded_init(&state->heap, (struct range){address_of(span + 1), memory.end}, true);
-    bench->heap = &state->heap.manager;
+    struct range space = lab_space_for(bench, &state->heap.manager, RANGE_OF(state->memory));
+    guarded_init(&state->heap, space, true);
 }
 
 static void obey(void *state, struct call *call)

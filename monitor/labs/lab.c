@@ -104,6 +104,12 @@ bool lab_refuse(const char *text, ...)
     return false;
 }
 
+struct range lab_space_for(struct bench *bench, struct manager *heap, struct range memory)
+{
+    bench->heap = heap;
+    return (struct range){address_of(span_create(memory, heap) + 1), memory.end};
+}
+
 char lab_name_of(const struct block *block)
 {
     return (char)WORD(block->start + block->size - 4);

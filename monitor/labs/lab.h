@@ -46,5 +46,8 @@ __attribute__((format(printf, 1, 2))) bool lab_refuse(const char *text, ...);
 char lab_name_of(const struct block *block);
 addr_t lab_find_object(struct manager *manager, char name);
 
+/* Makes `memory` a span of `heap`, and that the bench's. Returns the space that is left for it. */
+struct range lab_space_for(struct bench *bench, struct manager *heap, struct range memory);
+
 /* A range of a workshop's state. */
 #define RANGE_OF(array) ((struct range){address_of(array), address_of(array) + sizeof(array)})

@@ -44,11 +44,8 @@ static void start(void *opaque, struct bench *bench)
     refcount_init(&state->heap, &state->first_root);
     state->heap.store.grows = false;
     state->heap.on_release = tell_release;
-    bench->heap = &state->heap.store.manager;
-    struct range memory = RANGE_OF(state->memory);
-    struct span *span = span_create(memory, bench->heap);
-    store_add_segment(&state->heap.store, &state->segment,
-                      (struct range){address_of(span + 1), memory.end});
+    struct range space = lab_space_for(bench, &state->heap.store.manager, RANGE_OF(state->memory));
+    store_add_segment(&state->heap.store, &state->segment, space);
 }
 
 static addr_t find(struct state *state, char letter)

@@ -199,9 +199,8 @@ static void obey(void *opaque, struct call *call)
 static void start(void *opaque, struct bench *bench)
 {
     struct state *state = opaque;
-    struct range memory = RANGE_OF(state->memory);
-    struct span *span = span_create(memory, bench->heap = &state->heap.manager);
-    guarded_init(&state->heap, (struct range){address_of(span + 1), memory.end}, true);
+    struct range space = lab_space_for(bench, &state->heap.manager, RANGE_OF(state->memory));
+    guarded_init(&state->heap, space, true);
     scheduler_start();
     state->channel = cordon_channel(CAPACITY);
 }
